@@ -1,0 +1,1 @@
+"""Speech recognition: a waveform in, timed word and root hypotheses out."""
