@@ -1,0 +1,3 @@
+"""Afar, in the Qafar Feera orthography of Djibouti."""
+
+CODES = ("aa", "aar", "afar")

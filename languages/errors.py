@@ -1,0 +1,5 @@
+"""Exceptions whose messages are shown to users without a traceback."""
+
+
+class LanguageError(Exception):
+    """A spelling table or a text corpus is malformed."""
