@@ -1,0 +1,1 @@
+"""The archive: its models, access rule, ingest stages, jobs and file formats."""

@@ -1,0 +1,9 @@
+"""Exceptions whose messages are shown to users without a traceback."""
+
+
+class ArchiveError(Exception):
+    """Base class of the archive errors that a user can correct."""
+
+
+class TranscriptError(ArchiveError):
+    """A transcript file is unreadable or has no timed text."""

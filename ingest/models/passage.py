@@ -1,0 +1,47 @@
+"""Passages: one row per transcript segment, with its hypotheses packed into binary columns."""
+
+from django.db import models
+
+from asr.alphabet import Alphabet
+from ingest.models.recording import Recording
+
+
+class StoredAlphabet(models.Model):
+    """The labels that the posteriors of many passages refer to. A row never changes."""
+
+    checksum = models.CharField(max_length=64, unique=True)
+    letters = models.JSONField()
+    aliases = models.JSONField()
+
+    def __str__(self) -> str:
+        return " ".join(self.letters)
+
+    def to_alphabet(self) -> Alphabet:
+        return Alphabet(tuple(self.letters), tuple((spelling, letter) for spelling, letter in self.aliases))
+
+
+class Passage(models.Model):
+    """Written and read through ingest.passages, which also writes the outbox entry."""
+
+    # The unique constraint already indexes this column.
+    recording = models.ForeignKey(
+        Recording, on_delete=models.CASCADE, related_name="passages", db_index=False
+    )
+    index = models.PositiveIntegerField()  # 0, 1, 2... within the recording, in order of start time.
+    start = models.FloatField()
+    end = models.FloatField()
+    text = models.TextField()
+    language = models.CharField(max_length=35)
+    speaker = models.CharField(max_length=255, blank=True)
+    words = models.BinaryField()  # See ingest.packing.
+    letters = models.TextField(blank=True)
+    roots = models.BinaryField(default=b"")
+    alphabet = models.ForeignKey(StoredAlphabet, on_delete=models.PROTECT, null=True, db_index=False)
+    frame_duration = models.FloatField(default=0.0)
+    posteriors = models.BinaryField(default=b"")  # An array of asr.posteriors.FRAME_DTYPE.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["recording", "index"], name="unique_passage_index")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,103 @@
+"""Recordings and collections. Every way of changing one writes its outbox entries."""
+
+import datetime
+import secrets
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils.translation import gettext_lazy as _
+
+from ingest.models.outbox import record_changes
+
+PUBLIC_ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32.
+PUBLIC_ID_LENGTH = 16  # 80 random bits.
+
+
+def generate_public_id() -> str:
+    return "".join(secrets.choice(PUBLIC_ID_ALPHABET) for _index in range(PUBLIC_ID_LENGTH))
+
+
+def parse_earliest_date(date: str) -> datetime.date:
+    """Return the first day of YYYY, YYYY-MM or YYYY-MM-DD. Raise ValueError for any other value."""
+    return datetime.date.fromisoformat(date + "-01-01"[len(date) - len("YYYY") :])
+
+
+class Access(models.TextChoices):
+    PRIVATE = "private", _("Private")
+    PUBLIC = "public", _("Public")
+
+
+class TranscriptStatus(models.TextChoices):
+    PENDING = "pending", _("Transcription in progress")
+    MACHINE = "machine", _("Machine transcript")
+    IMPORTED = "imported", _("Supplied transcript")
+    NO_SPEECH = "no_speech", _("No speech detected")
+    NO_MODEL = "no_model", _("Not transcribed")
+    FAILED = "failed", _("Transcription failed")
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=255, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        record_changes(self.recordings.values_list("pk", flat=True))
+
+
+class RecordingQuerySet(models.QuerySet["Recording"]):
+    @transaction.atomic
+    def update(self, **values: Any) -> int:
+        record_changes(self.values_list("pk", flat=True))
+        return super().update(**values)
+
+
+class Recording(models.Model):
+    # The id in URLs and in the API. The primary key never leaves the archive.
+    public_id = models.CharField(
+        max_length=PUBLIC_ID_LENGTH, unique=True, default=generate_public_id, editable=False
+    )
+    title = models.CharField(max_length=500)
+    description = models.TextField(blank=True)
+    collection = models.ForeignKey(
+        Collection, on_delete=models.PROTECT, null=True, blank=True, related_name="recordings"
+    )
+    language = models.CharField(max_length=35)
+    # YYYY, YYYY-MM or YYYY-MM-DD; empty when unknown.
+    date = models.CharField(max_length=10, blank=True)
+    subjects = models.JSONField(default=list, blank=True)  # A list of strings.
+    duration = models.FloatField(default=0.0)  # Decoded seconds, not the header's figure.
+    access = models.CharField(max_length=20, choices=Access, default=Access.PRIVATE)
+    transcript_status = models.CharField(
+        max_length=20, choices=TranscriptStatus, default=TranscriptStatus.PENDING
+    )
+    model_name = models.CharField(max_length=255, blank=True)  # The recognizer of a machine transcript.
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = RecordingQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        record_changes([self.pk])
+
+    def get_absolute_url(self) -> str:
+        return f"/recordings/{self.public_id}/"
+
+    @property
+    def earliest_date(self) -> datetime.date | None:
+        return parse_earliest_date(self.date) if self.date else None
+
+
+@receiver(post_delete, sender=Recording)
+def record_deletion(instance: Recording, **kwargs: Any) -> None:
+    """Django sends post_delete inside the deletion's transaction, for querysets too."""
+    record_changes([instance.pk])

@@ -1,0 +1,1 @@
+"""The Django project: settings, pages, API, server and command line."""

@@ -1,0 +1,1 @@
+"""One module per `raadi` command. portal.cli imports a module only when its command runs."""

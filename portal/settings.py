@@ -1,0 +1,76 @@
+"""Django settings, derived from RAADI_* environment variables. Importing them writes no file."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from portal.environment import SECRET_KEY_NAME, format_host, get_home_directory, get_public_url
+
+PACKAGE_ROOT = Path(__file__).resolve().parent.parent
+
+RAADI_HOME = get_home_directory()
+MEDIA_ROOT = RAADI_HOME / "media"
+INDEX_DIRECTORY = RAADI_HOME / "index"
+LOCK_DIRECTORY = RAADI_HOME / "locks"
+PUBLIC_URL = get_public_url()
+
+# portal.bootstrap writes the file. Tools that only import the settings get a temporary key.
+_secret_key_path = RAADI_HOME / SECRET_KEY_NAME
+SECRET_KEY = _secret_key_path.read_text("ascii") if _secret_key_path.is_file() else secrets.token_urlsafe(50)
+DEBUG = False
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = []
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(format_host(urlsplit(PUBLIC_URL).hostname or ""))
+    CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
+CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+
+INSTALLED_APPS = ["ingest"]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "portal.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE_ROOT / "templates"],
+    }
+]
+STATIC_URL = "/static/"
+STATIC_DIRECTORY = PACKAGE_ROOT / "static"
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": RAADI_HOME / "archive.sqlite3",
+        "OPTIONS": {
+            # A deferred transaction that later writes fails at once when another process holds the lock.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "UNAUTHENTICATED_USER": None,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

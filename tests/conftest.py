@@ -1,0 +1,33 @@
+"""Isolates every test from the user's archive and configuration."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+from django.conf import settings as django_settings
+
+SESSION_HOME = Path(tempfile.mkdtemp(prefix="raadi-tests-"))
+atexit.register(shutil.rmtree, SESSION_HOME, ignore_errors=True)
+
+for name in ("RAADI_PUBLIC_URL", "RAADI_SEARCH_URL"):
+    os.environ.pop(name, None)
+os.environ["RAADI_HOME"] = str(SESSION_HOME)
+os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+# A file, unlike the default in-memory database, lets a second thread wait for the write lock.
+django_settings.DATABASES["default"]["TEST"] = {"NAME": SESSION_HOME / "test.sqlite3"}
+django.setup()
+
+
+@pytest.fixture
+def archive(transactional_db, settings, tmp_path):
+    """An empty archive: a database, a media directory and an index. Returns its RAADI_HOME."""
+    settings.RAADI_HOME = tmp_path / "home"
+    settings.MEDIA_ROOT = settings.RAADI_HOME / "media"
+    settings.INDEX_DIRECTORY = settings.RAADI_HOME / "index"
+    settings.LOCK_DIRECTORY = settings.RAADI_HOME / "locks"
+    settings.RAADI_HOME.mkdir()
+    return settings.RAADI_HOME
