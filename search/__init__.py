@@ -1,0 +1,1 @@
+"""Retrieval: a query in, ranked recordings with timed hits out."""
