@@ -7,3 +7,7 @@ class ArchiveError(Exception):
 
 class TranscriptError(ArchiveError):
     """A transcript file is unreadable or has no timed text."""
+
+
+class NotATranscriptError(TranscriptError):
+    """A well-formed file holds other data than a transcript, such as JSON metadata."""

@@ -68,6 +68,9 @@ def cli() -> None:
 
     The archive is stored in the directory that RAADI_HOME names.
     """
+    from portal.environment import configure_languages
+
+    configure_languages()
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 
 from ingest.errors import ArchiveError
+from languages import set_spelling_directory
 
 SECRET_KEY_NAME = "secret-key"
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -17,6 +18,11 @@ def get_home_directory() -> Path:
     if value := os.environ.get("RAADI_HOME"):
         return Path(value).expanduser().resolve()
     return user_data_path("raadi", appauthor=False) / "archive"
+
+
+def configure_languages() -> None:
+    """Make the archive's own spelling tables apply to indexing, queries and decoding."""
+    set_spelling_directory(get_home_directory() / "spelling")
 
 
 def get_public_url() -> str:

@@ -4,7 +4,13 @@ import secrets
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from portal.environment import SECRET_KEY_NAME, format_host, get_home_directory, get_public_url
+from portal.environment import (
+    SECRET_KEY_NAME,
+    configure_languages,
+    format_host,
+    get_home_directory,
+    get_public_url,
+)
 
 PACKAGE_ROOT = Path(__file__).resolve().parent.parent
 
@@ -13,6 +19,7 @@ MEDIA_ROOT = RAADI_HOME / "media"
 INDEX_DIRECTORY = RAADI_HOME / "index"
 LOCK_DIRECTORY = RAADI_HOME / "locks"
 PUBLIC_URL = get_public_url()
+configure_languages()
 
 # portal.bootstrap writes the file. Tools that only import the settings get a temporary key.
 _secret_key_path = RAADI_HOME / SECRET_KEY_NAME

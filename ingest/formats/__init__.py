@@ -1,0 +1,58 @@
+"""Reads and writes transcript files. Imports no Django."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from asr.transcript import Segment
+from ingest.errors import TranscriptError
+from ingest.formats.plain_text import write_plain_text
+from ingest.formats.subtitles import parse_subtitles, write_srt, write_vtt
+from ingest.formats.transcript_json import parse_json, write_json
+
+# In order of preference when a recording has several transcripts: JSON has word times, WebVTT has speakers.
+PARSERS: dict[str, Callable[[str], list[Segment]]] = {
+    ".json": parse_json,
+    ".vtt": parse_subtitles,
+    ".webvtt": parse_subtitles,
+    ".srt": parse_subtitles,
+}
+WRITERS: dict[str, Callable[[Sequence[Segment]], str]] = {
+    "json": write_json,
+    "txt": write_plain_text,
+    "vtt": write_vtt,
+    "srt": write_srt,
+}
+FORMAT_NAMES = tuple(WRITERS)
+# Unicode, and the Windows code pages for Western European languages and for Arabic.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
+MAX_TRANSCRIPT_BYTES = 100_000_000
+
+
+def read_transcript(path: Path) -> list[Segment]:
+    """Return the segments of `path` in order of start time. `language` is empty unless the file states it."""
+    try:
+        return _parse_file(path)
+    except TranscriptError as error:
+        raise type(error)(f"{path}: {error}") from error
+
+
+def write_transcript(segments: Iterable[Segment], format_name: str) -> str:
+    """Return `segments` as the content of a file; `format_name` is one of FORMAT_NAMES."""
+    return WRITERS[format_name](list(segments))
+
+
+def _parse_file(path: Path) -> list[Segment]:
+    parse = PARSERS.get(path.suffix.lower())
+    if parse is None:
+        raise TranscriptError(f"the suffix is not one of {', '.join(PARSERS)}")
+    if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
+        raise TranscriptError(f"the transcript is larger than {MAX_TRANSCRIPT_BYTES // 10**6} MB")
+    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise TranscriptError("the character encoding is not recognized; save the file as UTF-8")
+    segments = parse(str(match))
+    if not segments:
+        raise TranscriptError("the file has no timed text")
+    return sorted(segments, key=lambda segment: segment.start)
