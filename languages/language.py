@@ -1,49 +1,127 @@
 """The analysis steps of a language, with generic Unicode behavior as the default."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from languages.roots import RootRule
-from languages.tokens import WORD_CACHE_SIZE, Token, Tokenizer
+from languages.expansion import Expander
+from languages.number_grammar import NumberGrammar
+from languages.roots import LATIN_RULE, RootRule
+from languages.spelling import SpellingRules, SpellingTable, read_spelling_rows
+from languages.tokens import Token, Tokenizer, WordMapper, fold_text, strip_accents
+
+WORD_CACHE_SIZE = 1 << 17
 
 
 class Language:
-    """A language with no package of its own. Packages subclass it and override the `_compute` methods."""
+    """A language with no package of its own.
+
+    A package subclasses it, sets the class attributes and overrides the `_compute` methods. Callers use
+    their cached forms: `normalize_word`, `stem_word`, `extract_roots` and `phonetize_word`.
+    """
 
     name = ""
     root_rule: RootRule | None = None
+    # Zero-width patterns; see Tokenizer.
+    final_apostrophe_pattern = "(?!)"
+    elision_pattern = "(?!)"
+    # One per way of reading numbers aloud, the default first. With none, digits stay digits.
+    number_grammars: tuple[NumberGrammar, ...] = ()
+    spelling_rules = SpellingRules()
+    shipped_spelling_path: Path | None = None
 
     def __init__(self, code: str, spelling_path: Path | None = None) -> None:
         self.code = code
         self.name = self.name or code
-        self.normalize_word = lru_cache(WORD_CACHE_SIZE)(self._compute_normal_form)
-        self.stem_word = lru_cache(WORD_CACHE_SIZE)(self._compute_stem)
-        self.extract_roots = lru_cache(WORD_CACHE_SIZE)(self._compute_roots)
-        self.phonetize_word = lru_cache(WORD_CACHE_SIZE)(self._compute_phones)
+        self.spelling_path = spelling_path or self.shipped_spelling_path
+        self.normalize_word: Callable[[str], str] = lru_cache(WORD_CACHE_SIZE)(self._compute_normal_form)
+        self.stem_word: Callable[[str], str] = lru_cache(WORD_CACHE_SIZE)(self._compute_stem)
+        self.extract_roots: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_roots)
+        self.phonetize_word: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_phones)
+        self._map_expanded: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_expanded_words)
+        self._map_normalized: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_normalized_words)
 
     def tokenize_text(self, text: str) -> list[Token]:
-        return self._tokenizer.find_tokens(text, 0, len(text))
+        """Return the lower-cased words of `text` as written, with one apostrophe form."""
+        return self._tokenizer.find_tokens(text, 0, len(text), self._tokenizer.fold_word)
 
     def expand_text(self, text: str) -> list[Token]:
-        return self.tokenize_text(text)
+        """Like `tokenize_text`, with numbers and abbreviations as words that share their source's offsets."""
+        return self._find_spoken_tokens(text, self._map_expanded, 0)
 
     def normalize_text(self, text: str) -> list[Token]:
-        return self.expand_text(text)
+        """Like `expand_text`, with each word and compound in its canonical spelling."""
+        return self._spelling.join_compounds(self._find_spoken_tokens(text, self._map_normalized, 0))
+
+    def list_readings(self, text: str) -> list[list[Token]]:
+        """Return `normalize_text(text)`, then the same for each other way of saying its numbers."""
+        readings: list[list[Token]] = []
+        for grammar_index in range(max(1, len(self.number_grammars))):
+            tokens = self._find_spoken_tokens(text, self._map_normalized, grammar_index)
+            tokens = self._spelling.join_compounds(tokens)
+            if tokens not in readings:
+                readings.append(tokens)
+        return readings
+
+    def normalize_letters(self, word: str) -> str:
+        """Return folded `word` with the character-level rules applied, before any spelling table."""
+        return word if word.isascii() else fold_text(word.casefold())
+
+    def _compute_normal_form(self, word: str) -> str:
+        return self._spelling.get_canonical_form(self.normalize_letters(fold_text(word)))
+
+    def _compute_stem(self, word: str) -> str:
+        return strip_accents(self.normalize_word(word))
+
+    def _compute_roots(self, word: str) -> tuple[str, ...]:
+        return (self.root_rule or LATIN_RULE).split_roots(word)
+
+    def _compute_phones(self, word: str) -> tuple[str, ...]:
+        return tuple(filter(str.isalpha, strip_accents(fold_text(word))))
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        return Tokenizer()
+        return Tokenizer(self.final_apostrophe_pattern, self.elision_pattern)
 
-    def _compute_normal_form(self, word: str) -> str:
-        return word
+    @cached_property
+    def _spelling(self) -> SpellingTable:
+        rows = read_spelling_rows(self.spelling_path) if self.spelling_path else []
+        return SpellingTable(rows, self.spelling_rules)
 
-    def _compute_stem(self, word: str) -> str:
-        return word
+    @cached_property
+    def _expanders(self) -> list[Expander]:
+        return [Expander(grammar) for grammar in self.number_grammars]
 
-    def _compute_roots(self, word: str) -> tuple[str, ...]:
-        if self.root_rule:
-            return self.root_rule.split_roots(word)
-        return (word,) if word else ()
+    def _find_spoken_tokens(self, text: str, map_word: WordMapper, grammar_index: int) -> list[Token]:
+        tokens: list[Token] = []
+        position = 0
+        if self._expanders:
+            for spoken, start, end in self._expanders[grammar_index].find_expansions(text):
+                tokens += self._tokenizer.find_tokens(text, position, start, map_word)
+                tokens += [Token(word, start, end) for part in spoken.split() for word in map_word(part)]
+                position = end
+        return tokens + self._tokenizer.find_tokens(text, position, len(text), map_word)
 
-    def _compute_phones(self, word: str) -> tuple[str, ...]:
-        return tuple(self.root_rule.split_phones(word) if self.root_rule else word)
+    def _compute_expanded_words(self, written: str) -> tuple[str, ...]:
+        words = self._tokenizer.fold_word(written)
+        if not self._expanders:
+            return words
+        grammar = self.number_grammars[0]
+        if spoken := grammar.spell_word(written):
+            return tuple(spoken.split())
+        if words == (written.lower(),):
+            return words
+        # Folding can produce digits (from superscripts and fractions) and abbreviations.
+        return tuple(token.text for token in self.expand_text(" ".join(words)))
+
+    def _compute_normalized_words(self, written: str) -> tuple[str, ...]:
+        words: list[str] = []
+        for word in self._compute_expanded_words(written):
+            normal_form = self.normalize_word(word)
+            if normal_form == word:
+                words += self._spelling.split_compound(word)
+            else:
+                # The normal form may be an abbreviation, or empty. Processing it again keeps idempotence.
+                tokens = self._tokenizer.find_tokens(normal_form, 0, len(normal_form), self._map_normalized)
+                words += [token.text for token in tokens]
+        return tuple(words)

@@ -18,15 +18,20 @@ _spelling_directory: Path | None = None
 
 
 def set_spelling_directory(directory: Path | None) -> None:
-    """Make `get_language(code)` apply `directory`/<code>.tsv on top of the shipped spelling table."""
+    """Make `get_language(code)` use `directory`/<code>.tsv, if it exists, as its spelling table."""
     global _spelling_directory
     _spelling_directory = directory
+
+
+def get_spelling_path(code: str) -> Path | None:
+    """Return where the archive's own table for `code` belongs, whether or not it exists."""
+    return _spelling_directory and _spelling_directory / f"{_resolve_code(code)}.tsv"
 
 
 def get_language(code: str) -> Language:
     """Return the language of `code`, such as "so", "som" or "so-DJ"; the generic one if it has no package."""
     canonical_code = _resolve_code(code)
-    spelling_path = _spelling_directory and _spelling_directory / f"{canonical_code}.tsv"
+    spelling_path = get_spelling_path(canonical_code)
     if spelling_path and spelling_path.is_file():
         # Keying on the modification time lets a running server see a newly installed table.
         return _load_language(canonical_code, spelling_path, spelling_path.stat().st_mtime_ns)

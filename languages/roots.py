@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+# Somali and Afar both have five vowels, and double the letter for a long one.
+VOWEL_PHONES = {**{vowel: vowel for vowel in "aeiou"}, **{vowel * 2: f"{vowel}ː" for vowel in "aeiou"}}
+
 
 @dataclass(frozen=True)
 class RootRule:
@@ -48,3 +51,10 @@ def _build_alternation(spellings: tuple[str, ...]) -> str:
     digraphs = [spelling for spelling in spellings if len(spelling) > 1]
     single_letters = "".join(spelling for spelling in spellings if len(spelling) == 1)
     return f"(?>{'|'.join([*digraphs, f'[{single_letters}]'])})"
+
+
+# For languages with no rule of their own: it cuts Latin-script words into syllable-sized pieces.
+LATIN_RULE = RootRule(
+    consonants=tuple("bcdfghjklmnpqrstvwxzçñŋɓɗƙ"),
+    vowels=(*VOWEL_PHONES, *"yàáâäæèéêëìíîïòóôöœùúûüɛɔ"),
+)

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-WORD_CACHE_SIZE = 1 << 17
+WordMapper = Callable[[str], tuple[str, ...]]
+
 APOSTROPHES = "'’‘ʼʻʾʿ`´′＇ꞌ"
 # Soft hyphen, zero-width joiners, direction marks and the byte order mark: invisible inside a word.
 _FORMAT_CHARACTERS = "\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -16,6 +18,7 @@ _UNSPACED = "\u3041-\u3096\u3400-\u4dbf\u4e00-\u9fff"
 _FOLDING = {
     **str.maketrans(dict.fromkeys(APOSTROPHES + "Ꞌ", "'")),
     **str.maketrans("", "", _FORMAT_CHARACTERS + _VARIATION_SELECTORS + _TATWEEL),
+    **str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2),
 }
 
 
@@ -44,30 +47,29 @@ class Tokenizer:
             f"{letter}++(?:{mark}{letter}*+|(?={apostrophe})(?!(?i:{elision})).{letter}++)*+"
             f"(?:(?={apostrophe})(?i:{final_apostrophe}|{elision}).)?|[{_UNSPACED}]"
         )
-        self._fold_word = lru_cache(WORD_CACHE_SIZE)(self._compute_folded_words)
 
-    def find_tokens(self, text: str, start: int, end: int) -> list[Token]:
-        """Return the words of `text[start:end]`, with offsets into `text`."""
+    def find_tokens(self, text: str, start: int, end: int, map_word: WordMapper) -> list[Token]:
+        """Return what `map_word` makes of each written word of `text[start:end]`, with its offsets."""
         # tuple.__new__ skips the Python-level constructor, which would double the cost of this loop.
-        create, fold_word = tuple.__new__, self._fold_word
+        create = tuple.__new__
         return [
             create(Token, (word, match.start(), match.end()))
             for match in self._pattern.finditer(text, start, end)
-            for word in fold_word(match[0])
+            for word in map_word(match[0])
         ]
 
-    def _compute_folded_words(self, word: str) -> tuple[str, ...]:
+    def fold_word(self, word: str) -> tuple[str, ...]:
+        """Return the folded form of a written word. A ligature such as U+FDFA gives several words."""
         if word.isascii() and word.isalnum():
             return (word.lower(),)
         folded = fold_text(word)
-        if folded == word:
-            return (word,)
-        # One character can decompose to several words (the ligature U+FDFA) or to none.
-        return tuple(part for match in self._pattern.findall(folded) for part in self._fold_word(match))
+        return (word,) if folded == word else tuple(self._pattern.findall(folded))
 
 
 def fold_text(text: str) -> str:
     """Return `text` in lower-case NFKC with one apostrophe form and no invisible characters."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
     lowered = unicodedata.normalize("NFKC", text.translate(_FOLDING)).lower()
     return unicodedata.normalize("NFKC", lowered.translate(_FOLDING))
 
