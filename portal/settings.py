@@ -1,5 +1,6 @@
 """Django settings, derived from RAADI_* environment variables. Importing them writes no file."""
 
+import os
 import secrets
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,6 +20,15 @@ MEDIA_ROOT = RAADI_HOME / "media"
 INDEX_DIRECTORY = RAADI_HOME / "index"
 LOCK_DIRECTORY = RAADI_HOME / "locks"
 PUBLIC_URL = get_public_url()
+
+# An empty URL selects the embedded index.
+SEARCH_URL = os.environ.get("RAADI_SEARCH_URL", "").strip()
+SEARCH_API_KEY = os.environ.get("RAADI_SEARCH_API_KEY", "")
+SEARCH_CA_PATH = os.environ.get("RAADI_SEARCH_CA_FILE", "")
+SEARCH_INDEX_PREFIX = os.environ.get("RAADI_SEARCH_INDEX_PREFIX") or "raadi"
+EXAMPLE_QUERIES = [
+    query.strip() for query in os.environ.get("RAADI_EXAMPLE_QUERIES", "").split(",") if query.strip()
+]
 configure_languages()
 
 # portal.bootstrap writes the file. Tools that only import the settings get a temporary key.
@@ -36,6 +46,8 @@ CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 INSTALLED_APPS = ["ingest"]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "portal.middleware.ResponsePolicyMiddleware",
+    "portal.middleware.TextCompressionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -45,6 +57,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE_ROOT / "templates"],
+        "OPTIONS": {
+            "builtins": ["portal.pages.template_library"],
+            "context_processors": ["django.template.context_processors.request"],
+        },
     }
 ]
 STATIC_URL = "/static/"

@@ -49,6 +49,7 @@ class Candidate(NamedTuple):
 
     passage_id: int
     recording_id: int
+    start: float
     language: str
     text: str
     posteriors: Posteriors | None

@@ -10,4 +10,19 @@ class QueryError(SearchError):
 
 
 class BackendError(SearchError):
-    """The index cannot be reached, read or written. HTTP status 503."""
+    """The index cannot be reached, read or written. HTTP status 503.
+
+    `detail` may name hosts and paths, so it is shown to operators and never to visitors.
+    """
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail
+
+    def describe_for_operator(self) -> str:
+        return f"{self} Cause: {self.detail}" if self.detail else str(self)
+
+
+class MissingIndexError(BackendError):
+    def __init__(self) -> None:
+        super().__init__("The search index has not been built yet. `raadi reindex` builds it.")

@@ -1,0 +1,50 @@
+"""The search functions behind the command, the API and the pages."""
+
+from contextlib import suppress
+
+from ingest.access import VISITOR, Viewer, get_visible_recordings
+from ingest.models import OutboxEntry
+from ingest.search_backend import get_backend
+from ingest.search_loader import DatabaseLoader
+from search.documents import Visibility
+from search.engine import run_search
+from search.errors import BackendError, MissingIndexError
+from search.planning import build_filter_clause
+from search.request import SearchRequest
+from search.results import SearchResponse
+from search.suggestions import complete_text
+
+
+def search_archive(request: SearchRequest, viewer: Viewer) -> SearchResponse:
+    """Raises search.errors.QueryError for an invalid query and BackendError for an unavailable index."""
+    try:
+        return run_search(request, get_backend(), _build_visibility(viewer), DatabaseLoader(viewer))
+    except MissingIndexError:
+        if get_visible_recordings(viewer).exists():
+            raise
+        return SearchResponse()
+
+
+def complete_query(text: str, viewer: Viewer) -> list[str]:
+    try:
+        return complete_text(text, get_backend(), build_filter_clause(_build_visibility(viewer)))
+    except MissingIndexError:
+        return []
+
+
+def warm_up_search() -> None:
+    """Load the analyzers, the index and the compiled matcher, so that the first request is fast."""
+    from asr.spotting import compile_spotting
+
+    compile_spotting()
+    with suppress(BackendError):
+        search_archive(SearchRequest("raadi 1977", limit=1), VISITOR)
+
+
+def _build_visibility(viewer: Viewer) -> Visibility:
+    """Hide what the database already hides and the index may not: counts and suggestions are covered too."""
+    visible_ids = get_visible_recordings(viewer).values("pk")
+    entries = OutboxEntry.objects.exclude(
+        recording_id__in=visible_ids.filter(pk__in=OutboxEntry.objects.values("recording_id"))
+    )
+    return Visibility(viewer.access_levels, tuple(entries.values_list("recording_id", flat=True).distinct()))

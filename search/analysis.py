@@ -1,0 +1,63 @@
+"""Turns text into the terms of each level. Documents and queries go through the same functions."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from languages import Language, Token, get_language
+from languages.language import WORD_CACHE_SIZE
+from languages.names import compute_name_key
+from languages.tokens import strip_accents
+from search.schema import Level
+
+PLACEHOLDER = "_"  # Holds the position of a word that has no term at a level. No tokenizer emits it.
+MAX_TERM_LENGTH = 60  # Lucene's tokenizers split a term of more than 255 characters.
+CONSONANTAL_ROOT_LANGUAGES = ("ar",)
+
+
+@dataclass(frozen=True, slots=True)
+class AnalyzedText:
+    written_tokens: list[Token]
+    normalized_tokens: list[Token]
+    terms: dict[Level, list[str]]
+
+
+def analyze_text(text: str, language: Language) -> AnalyzedText:
+    written_tokens, normalized_tokens = language.tokenize_text(text), language.normalize_text(text)
+    written = [token.text[:MAX_TERM_LENGTH] for token in written_tokens]
+    normalized = [token.text[:MAX_TERM_LENGTH] for token in normalized_tokens]
+    if language.code in CONSONANTAL_ROOT_LANGUAGES:
+        roots = ["".join(language.extract_roots(word)) or PLACEHOLDER for word in normalized]
+    else:
+        roots = [PLACEHOLDER] * len(normalized)
+    terms = {
+        Level.WRITTEN: written,
+        Level.NORMALIZED: normalized,
+        Level.NAME: [
+            _compute_name_term(word, text[token.start].isupper(), language)
+            for word, token in zip(written, written_tokens, strict=True)
+        ],
+        Level.STEM: stem_words(normalized, language),
+        Level.ROOT: roots,
+    }
+    return AnalyzedText(written_tokens, normalized_tokens, terms)
+
+
+def stem_words(words: list[str], language: Language) -> list[str]:
+    """Prefix each stem with the language code, which keeps languages apart within one field."""
+    stem_word, prefix = language.stem_word, f"{language.code}:"
+    return [prefix + stem_word(word) for word in words]
+
+
+def detect_metadata_language(text: str, recording_language: str) -> Language:
+    """Return the language of a catalog value, which is often not the language of the speech."""
+    if any(unicodedata.bidirectional(character) == "AL" for character in text):
+        return get_language("ar")
+    language = get_language(recording_language)
+    # The Somali and Afar alphabets, which have root rules, have no accents.
+    return get_language("fr") if language.root_rule and strip_accents(text) != text else language
+
+
+@lru_cache(WORD_CACHE_SIZE)
+def _compute_name_term(word: str, is_capitalized: bool, language: Language) -> str:
+    return (is_capitalized and compute_name_key(word, language.code)) or PLACEHOLDER

@@ -1,0 +1,200 @@
+"""The embedded backend: tantivy indexes in a directory per generation."""
+
+import json
+import shutil
+import threading
+import uuid
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tantivy
+
+from search.backends.base import Backend, Matches, Writer, iterate_records
+from search.backends.embedded_schema import build_schema, compile_clause, register_tokenizers
+from search.clauses import Clause, TermSet
+from search.concordance import Concordance
+from search.errors import BackendError, MissingIndexError
+from search.records import RecordingRecords
+from search.schema import IndexName
+
+POINTER_NAME = "active.json"
+VERSION_NAME = "version.txt"
+# An upper bound that only a bulk load reaches. Larger heaps give fewer segments and so faster queries.
+WRITER_HEAP_SIZES = {IndexName.RECORDINGS: 200_000_000, IndexName.PASSAGES: 600_000_000}
+
+
+@contextmanager
+def translate_errors() -> Iterator[None]:
+    """tantivy raises ValueError for I/O errors and corruption too."""
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        message = "The search index cannot be read or written. `raadi reindex` rebuilds it."
+        raise BackendError(message, detail=str(error)) from error
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    path: Path
+    commit: bytes  # The content of meta.json, which every commit and merge replaces.
+    index: tantivy.Index
+
+
+class EmbeddedBackend(Backend):
+    def __init__(self, directory: Path) -> None:
+        self._directory = directory
+        self._readers: dict[IndexName, _Reader] = {}
+        self._lock = threading.Lock()
+
+    @translate_errors()
+    def read_version(self) -> str | None:
+        try:
+            return (self._get_active_directory() / VERSION_NAME).read_text("utf-8")
+        except (MissingIndexError, FileNotFoundError):
+            return None
+
+    @translate_errors()
+    def create_generation(self, version: str) -> str:
+        generation = uuid.uuid4().hex
+        for name in IndexName:
+            (self._directory / generation / name).mkdir(parents=True)
+            tantivy.Index(build_schema(name), str(self._directory / generation / name))
+        (self._directory / generation / VERSION_NAME).write_text(version, "utf-8")
+        return generation
+
+    @translate_errors()
+    def activate_generation(self, generation: str) -> None:
+        temporary_path = self._directory / generation / POINTER_NAME
+        temporary_path.write_text(json.dumps({"generation": generation}), "utf-8")
+        temporary_path.replace(self._directory / POINTER_NAME)
+        for version_path in self._directory.glob(f"*/{VERSION_NAME}"):
+            if version_path.parent.name != generation:
+                # Windows refuses to delete files that a reader has mapped; the next rebuild retries.
+                shutil.rmtree(version_path.parent, ignore_errors=True)
+
+    @contextmanager
+    def open_writer(self, generation: str | None = None) -> Iterator[Writer]:
+        with translate_errors():
+            writer = _EmbeddedWriter(
+                self._directory / generation if generation else self._get_active_directory()
+            )
+        with ExitStack() as stack:
+            stack.callback(writer.close)
+            yield writer
+            writer.commit()
+
+    @translate_errors()
+    def search_recordings(self, clause: Clause, limit: int, sort_field: str | None = None) -> Matches:
+        searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
+        order = tantivy.Order.Asc if sort_field else tantivy.Order.Desc
+        result = searcher.search(query, limit, order_by_field=sort_field, order=order)
+        return Matches(result.count, _read_ids(searcher, result))  # type: ignore[attr-defined]
+
+    @translate_errors()
+    def search_passages(self, clause: Clause, limit: int) -> list[int]:
+        searcher, query = self._prepare_search(IndexName.PASSAGES, clause)
+        return _read_ids(searcher, searcher.search(query, limit, count=False))
+
+    @translate_errors()
+    def count_passages(self, field: str, terms: Sequence[str]) -> list[int]:
+        searcher = self._open_searcher(IndexName.PASSAGES)
+        return [searcher.doc_freq(field, term) for term in terms]
+
+    @translate_errors()
+    def load_concordances(self, recording_ids: Collection[int]) -> dict[int, Concordance]:
+        if not recording_ids:
+            return {}
+        clause = TermSet("recording_id", tuple(recording_ids))
+        searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
+        result = searcher.search(query, len(recording_ids), count=False)
+        concordances = {}
+        for recording_id, (_, address) in zip(_read_ids(searcher, result), result.hits, strict=True):
+            values = {name: value for name, (value,) in searcher.doc(address).to_dict().items()}
+            packed_layout = bytes(values.pop("layout"))
+            concordances[recording_id] = Concordance(values, packed_layout)
+        return concordances
+
+    @translate_errors()
+    def complete_prefix(self, prefix: str, clause: Clause, limit: int) -> list[str]:
+        searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
+        return [
+            term for term, count in searcher.terms_with_prefix("vocabulary", prefix, query, limit) if count
+        ]
+
+    @translate_errors()
+    def run_aggregations(self, clause: Clause, aggregations: dict[str, Any]) -> dict[str, Any]:
+        searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
+        return searcher.aggregate(query, aggregations)
+
+    def _prepare_search(self, name: IndexName, clause: Clause) -> tuple[tantivy.Searcher, tantivy.Query]:
+        return self._open_searcher(name), compile_clause(clause, build_schema(name))
+
+    def _open_searcher(self, name: IndexName) -> tantivy.Searcher:
+        """Return a searcher that sees the latest commit of any process."""
+        path = self._get_active_directory() / name
+        try:
+            commit = (path / "meta.json").read_bytes()
+        except FileNotFoundError:
+            # Another process may have replaced the generation since the pointer was read.
+            path = self._get_active_directory() / name
+            commit = (path / "meta.json").read_bytes()
+        with self._lock:
+            reader = self._readers.get(name)
+            if reader is None or reader.path != path:
+                reader = _Reader(path, commit, _open_index(path))
+            elif reader.commit != commit:
+                reader.index.reload()
+                reader = _Reader(path, commit, reader.index)
+            self._readers[name] = reader
+        return reader.index.searcher()
+
+    def _get_active_directory(self) -> Path:
+        try:
+            return self._directory / json.loads((self._directory / POINTER_NAME).read_bytes())["generation"]
+        except FileNotFoundError:
+            raise MissingIndexError from None
+
+
+class _EmbeddedWriter:
+    def __init__(self, directory: Path) -> None:
+        # Passages commit first: a crash between the two commits leaves the outbox entries in place.
+        self._writers = {
+            name: _open_index(directory / name).writer(WRITER_HEAP_SIZES[name], num_threads=1)
+            for name in (IndexName.PASSAGES, IndexName.RECORDINGS)
+        }
+
+    @translate_errors()
+    def delete_recordings(self, recording_ids: Collection[int]) -> None:
+        for writer in self._writers.values():
+            for recording_id in recording_ids:
+                writer.delete_documents_by_term("recording_id", recording_id)
+
+    @translate_errors()
+    def add_recording(self, records: RecordingRecords) -> None:
+        for name, record in iterate_records(records):
+            self._writers[name].add_document(tantivy.Document.from_dict(record, build_schema(name)))
+
+    @translate_errors()
+    def commit(self) -> None:
+        for writer in self._writers.values():
+            writer.commit()
+
+    @translate_errors()
+    def close(self) -> None:
+        """Release tantivy's lock files. Uncommitted changes are discarded."""
+        for writer in self._writers.values():
+            writer.wait_merging_threads()
+
+
+def _open_index(path: Path) -> tantivy.Index:
+    index = tantivy.Index.open(str(path))
+    index.config_reader("Manual")
+    register_tokenizers(index)
+    return index
+
+
+def _read_ids(searcher: tantivy.Searcher, result: tantivy.SearchResult) -> list[Any]:
+    return searcher.fast_field_values("id", [address for _, address in result.hits])

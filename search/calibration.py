@@ -1,0 +1,49 @@
+"""Maps keyword spotting costs to confidences, and an archive's duration to the default threshold.
+
+`python -m benchmarks.search_calibration` estimates these values for a recognizer.
+"""
+
+import math
+from dataclasses import dataclass
+
+MIN_CONFIDENCE = 0.02  # The lowest threshold: below it nearly every passage would be a hit.
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    # The log-odds of a detection are linear in the query's letter count and in the detection's costs.
+    bias: float = -3.0
+    letter_weight: float = 0.75
+    cost_weight: float = 0.5
+    uncertainty_weight: float = 0.0
+    # The threshold's log-odds grow with the logarithm of the duration beyond `base_duration` seconds.
+    base_threshold: float = 0.4
+    base_duration: float = 600.0
+    duration_weight: float = 0.6
+    max_threshold: float = 0.99
+    # The same for words of the transcript, whose confidences come from the recognizer.
+    max_text_threshold: float = 0.2
+
+    def compute_confidence(self, letter_count: int, cost: float, uncertainty: float) -> float:
+        penalty = self.cost_weight * cost + self.uncertainty_weight * uncertainty
+        return compute_probability(self.bias + self.letter_weight * letter_count - penalty)
+
+    def compute_max_cost(self, letter_count: int, threshold: float) -> float:
+        """Return the highest cost that can reach `threshold`. It is negative when no detection can."""
+        log_odds = compute_log_odds(min(max(threshold, MIN_CONFIDENCE), 1 - 1e-9))
+        return (self.bias + self.letter_weight * letter_count - log_odds) / self.cost_weight
+
+    def compute_threshold(self, duration: float) -> float:
+        growth = self.duration_weight * math.log(max(duration / self.base_duration, 1.0))
+        return min(compute_probability(compute_log_odds(self.base_threshold) + growth), self.max_threshold)
+
+    def compute_text_threshold(self, duration: float) -> float:
+        return min(self.compute_threshold(duration) - self.base_threshold, self.max_text_threshold)
+
+
+def compute_probability(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+def compute_log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability))

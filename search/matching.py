@@ -1,0 +1,149 @@
+"""Evaluates a query in one recording: which leaves occur where, and whether the tree is satisfied."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from search.concordance import Concordance
+from search.patterns import AnalyzedQuery, Pattern
+from search.phonetic import Spot
+from search.query import And, Leaf, Node, Not, Or, Scope
+from search.results import MATCH_RANKS, MatchType
+from search.schema import Level, get_field_name
+
+PHONETIC_RANK = MATCH_RANKS[MatchType.PHONETIC]
+# Name keys and consonantal roots also join words that are unrelated.
+LEVEL_CONFIDENCES = {Level.NAME: 0.8, Level.ROOT: 0.7}
+
+
+class Grade(NamedTuple):
+    """The quality of a match. The smaller of two grades is the better one."""
+
+    rank: int
+    negated_confidence: float
+
+
+class Occurrence(NamedTuple):
+    """A match in speech: inclusive positions for a text match, or a spot. Better ones sort first."""
+
+    rank: int
+    negated_confidence: float
+    first: int
+    last: int
+    spot: Spot | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordingMatch:
+    """`occurrences` has one sorted list per leaf that contributed to the match."""
+
+    grade: Grade
+    occurrences: list[list[Occurrence]]
+
+
+def match_recording(
+    query: AnalyzedQuery, concordance: Concordance, spots: Mapping[Leaf, Sequence[Spot]], threshold: float
+) -> RecordingMatch | None:
+    """Return the match, or None when the tree fails without the text matches below `threshold`."""
+
+    def match_node(node: Node) -> RecordingMatch | None:
+        match node:
+            case Leaf():
+                return _match_leaf(node, query.patterns[node], concordance, spots.get(node, ()), threshold)
+            case Not(leaf):
+                is_present = _match_leaf(leaf, query.patterns[leaf], concordance, (), 0.0)
+                return None if is_present else RecordingMatch(Grade(0, -1.0), [])
+            case And(children) | Or(children):
+                matches = [match for child in children if (match := match_node(child))]
+                grades = [match.grade for match in matches]
+                occurrences = [group for match in matches for group in match.occurrences]
+                if isinstance(node, Or):
+                    return RecordingMatch(min(grades), occurrences) if matches else None
+                if len(matches) < len(children):
+                    return None
+                ranks, confidences = zip(Grade(0, -1.0), *grades, strict=True)
+                return RecordingMatch(Grade(max(ranks), max(confidences)), occurrences)
+
+    return match_node(query.tree)
+
+
+def _match_leaf(
+    leaf: Leaf, patterns: list[Pattern], concordance: Concordance, spots: Sequence[Spot], threshold: float
+) -> RecordingMatch | None:
+    grades = [
+        Grade(MATCH_RANKS[pattern.match_type], -confidence)
+        for scope in leaf.scopes
+        if scope != Scope.SPEECH
+        for pattern in patterns
+        if (confidence := LEVEL_CONFIDENCES.get(pattern.level, 1.0)) >= threshold
+        and _find_spans(pattern, get_field_name(scope, pattern.level), concordance)
+    ]
+    occurrences = list(_find_occurrences(patterns, concordance)) if Scope.SPEECH in leaf.scopes else []
+    if spots:
+        occurrences = _merge_spots(occurrences, spots, concordance)
+    occurrences = sorted(item for item in occurrences if item.spot or -item.negated_confidence >= threshold)
+    grades += [Grade(*occurrence[:2]) for occurrence in occurrences[:1]]
+    return RecordingMatch(min(grades), [occurrences]) if grades else None
+
+
+def _find_occurrences(patterns: list[Pattern], concordance: Concordance) -> Iterator[Occurrence]:
+    """Yield the text matches in speech. Where patterns overlap, the first one keeps the words."""
+    claimed: set[int] = set()
+    for pattern in patterns:
+        spans = _find_spans(pattern, get_field_name(Scope.SPEECH, pattern.level), concordance)
+        if not spans:
+            continue
+        layout = concordance.layout
+        confidences, scale = layout.confidences.data, LEVEL_CONFIDENCES.get(pattern.level, 1.0)
+        first_sources, last_sources = layout.first_sources.data, layout.last_sources.data
+        rank, is_written = MATCH_RANKS[pattern.match_type], pattern.level in (Level.WRITTEN, Level.NAME)
+        for first, last in spans:
+            if not is_written:
+                first, last = first_sources[first], last_sources[last]
+            if first in claimed or last in claimed or last >= len(confidences):
+                continue
+            claimed.update(range(first, last + 1))
+            confidence = sum(confidences[first : last + 1]) / (last + 1 - first) / 100
+            yield Occurrence(rank, -confidence * scale, first, last)
+
+
+def _find_spans(pattern: Pattern, field: str, concordance: Concordance) -> list[tuple[int, int]]:
+    """Return the first and last index in `field` of each match of `pattern`."""
+    if not pattern.slop:
+        starts = concordance.find_terms(field, " ".join(pattern.terms), is_prefix=pattern.is_prefix)
+        return [(start, start + len(pattern.terms) - 1) for start in starts]
+    # As in Lucene, each term is shifted by its offset in the phrase, and the slop bounds their spread.
+    shifted = [
+        [index - offset for index in concordance.find_terms(field, term)]
+        for offset, term in enumerate(pattern.terms)
+    ]
+    spans = set()
+    for lowest in {index for indexes in shifted for index in indexes} if all(shifted) else ():
+        chosen: list[int] = []
+        for offset, indexes in enumerate(shifted):
+            window = indexes[bisect_left(indexes, lowest) : bisect_left(indexes, lowest + pattern.slop + 1)]
+            chosen += [index + offset for index in window if index + offset not in chosen][:1]
+        if len(chosen) == len(shifted):
+            spans.add((min(chosen), max(chosen)))
+    return sorted(spans, key=lambda span: (span[1] - span[0], span))
+
+
+def _merge_spots(
+    occurrences: list[Occurrence], spots: Sequence[Spot], concordance: Concordance
+) -> list[Occurrence]:
+    """A spot on a text match corroborates it; any other spot is a phonetic occurrence."""
+    times = concordance.layout.times.data if occurrences else ()
+    merged = list(occurrences)
+    for spot in spots:
+        overlaps = [
+            index
+            for index, item in enumerate(occurrences)
+            if spot.start <= times[item.last] and times[item.first] <= spot.end
+        ]
+        for index in overlaps:
+            confidence = max(-merged[index].negated_confidence, spot.confidence)
+            merged[index] = merged[index]._replace(negated_confidence=-confidence)
+        if not overlaps:
+            merged.append(Occurrence(PHONETIC_RANK, -spot.confidence, -1, -1, spot))
+    return merged

@@ -1,0 +1,118 @@
+"""Analyzes the leaves of a query into term patterns, under each language of the archive."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from languages import Language
+from languages.names import compute_name_key
+from search.analysis import MAX_TERM_LENGTH, PLACEHOLDER, analyze_text, stem_words
+from search.parser import split_words
+from search.query import And, Leaf, Node, Or, iterate_leaves
+from search.results import MATCH_RANKS, MatchType
+from search.schema import Level
+
+# Longer queries get no compound patterns and simpler scoring, to stay under Lucene's 1,024 clauses.
+MAX_EXPANDED_LEAF_COUNT = 6
+MAX_READING_COUNT = 8
+COMPOUND_LENGTHS = range(6, 21)
+MIN_COMPOUND_PART_LENGTH = 2
+
+LEVEL_MATCH_TYPES = {
+    Level.WRITTEN: MatchType.EXACT,
+    Level.NORMALIZED: MatchType.VARIANT,
+    Level.NAME: MatchType.VARIANT,
+    Level.STEM: MatchType.STEM,
+    Level.ROOT: MatchType.STEM,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """Consecutive terms of one level."""
+
+    level: Level
+    terms: tuple[str, ...]
+    match_type: MatchType
+    slop: int = 0
+    is_prefix: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AnalyzedQuery:
+    """`patterns` lists each leaf's patterns in order of rank."""
+
+    tree: Node
+    patterns: dict[Leaf, list[Pattern]]
+    languages: Sequence[Language]
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.patterns) > MAX_EXPANDED_LEAF_COUNT
+
+
+def analyze_query(tree: Node, languages: Sequence[Language]) -> AnalyzedQuery:
+    is_long = len(set(iterate_leaves(tree, include_excluded=True))) > MAX_EXPANDED_LEAF_COUNT
+    sources = [_iterate_patterns] if is_long else [_iterate_patterns, _iterate_readings, _iterate_compounds]
+    if not is_long:
+        tree = _add_compound_phrases(tree, languages)
+    patterns = {}
+    for leaf in iterate_leaves(tree, include_excluded=True):
+        found = (
+            pattern for source in sources for language in languages for pattern in source(leaf, language)
+        )
+        patterns[leaf] = sorted(dict.fromkeys(found), key=lambda pattern: MATCH_RANKS[pattern.match_type])
+    return AnalyzedQuery(tree, patterns, languages)
+
+
+def _iterate_patterns(leaf: Leaf, language: Language) -> Iterator[Pattern]:
+    terms = analyze_text(leaf.text, language).terms
+    written = terms[Level.WRITTEN]
+    if leaf.is_prefix and len(written) == 1:
+        normalized = language.normalize_word(written[0]) or written[0]
+        yield Pattern(Level.WRITTEN, (written[0],), MatchType.EXACT, is_prefix=True)
+        yield Pattern(Level.NORMALIZED, (normalized,), MatchType.VARIANT, is_prefix=True)
+        return
+    terms[Level.NAME] = [compute_name_key(word) or PLACEHOLDER for word in written]
+    for level, sequence in terms.items():
+        if sequence and PLACEHOLDER not in sequence:
+            slop = leaf.slop if len(sequence) > 1 else 0
+            yield Pattern(level, tuple(sequence), LEVEL_MATCH_TYPES[level], slop)
+
+
+def _iterate_readings(leaf: Leaf, language: Language) -> Iterator[Pattern]:
+    """Yield the ways of saying the leaf's numbers, by stem because a spoken year is inflected."""
+    if leaf.is_prefix or not any(map(str.isdigit, leaf.text)):
+        return
+    for tokens in language.list_readings(leaf.text)[:MAX_READING_COUNT]:
+        if stems := stem_words([token.text[:MAX_TERM_LENGTH] for token in tokens], language):
+            match_type = MatchType.VARIANT if len(split_words(leaf.text)) == 1 else MatchType.STEM
+            yield Pattern(Level.STEM, tuple(stems), match_type, leaf.slop if len(stems) > 1 else 0)
+
+
+def _iterate_compounds(leaf: Leaf, language: Language) -> Iterator[Pattern]:
+    """Yield a pair of words joined, or one word split at each letter."""
+    words = [token.text for token in language.tokenize_text(leaf.text)]
+    joined = "".join(words)
+    if leaf.is_prefix or len(joined) not in COMPOUND_LENGTHS or not joined.isalpha():
+        return
+    if len(words) == 2:
+        yield Pattern(Level.WRITTEN, (joined,), MatchType.VARIANT)
+    elif len(words) == 1:
+        for index in range(MIN_COMPOUND_PART_LENGTH, len(joined) - MIN_COMPOUND_PART_LENGTH + 1):
+            yield Pattern(Level.WRITTEN, (joined[:index], joined[index:]), MatchType.VARIANT)
+
+
+def _add_compound_phrases(tree: Node, languages: Sequence[Language]) -> Node:
+    """Let two adjacent unquoted words match the compound that a language joins them into."""
+    if not isinstance(tree, And):
+        return tree
+    children = list(tree.children)
+    for index, (left, right) in enumerate(pairwise(tree.children)):
+        if not (isinstance(left, Leaf) and isinstance(right, Leaf)):
+            continue
+        phrase = Leaf(f"{left.text} {right.text}", is_quoted=True)
+        is_plain = (left, right) == (Leaf(left.text), Leaf(right.text))
+        if is_plain and any(len(language.normalize_text(phrase.text)) == 1 for language in languages):
+            children[index : index + 2] = [Or((child, phrase)) for child in children[index : index + 2]]
+    return And(tuple(children))
