@@ -27,6 +27,7 @@ COMMAND_SUMMARIES = {
 # The base class of each package's user-correctable errors, by name so that no package is imported.
 USER_ERROR_CLASSES = {
     "asr.errors.SpeechError",
+    "django.db.utils.OperationalError",  # A full disk, or a database that stays locked.
     "ingest.errors.ArchiveError",
     "languages.errors.LanguageError",
     "search.errors.SearchError",

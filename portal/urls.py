@@ -1,5 +1,8 @@
 """The portal's routes."""
 
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("api/v1/", include("portal.api.urls")),
+    path("", include("portal.pages.urls")),
+]

@@ -25,6 +25,12 @@ WRITERS: dict[str, Callable[[Sequence[Segment]], str]] = {
     "srt": write_srt,
 }
 FORMAT_NAMES = tuple(WRITERS)
+CONTENT_TYPES = {
+    "json": "application/json",
+    "txt": "text/plain",
+    "vtt": "text/vtt",
+    "srt": "application/x-subrip",
+}
 # Unicode, and the Windows code pages for Western European languages and for Arabic.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
 MAX_TRANSCRIPT_BYTES = 100_000_000

@@ -1,6 +1,7 @@
 """Recordings and collections. Every way of changing one writes its outbox entries."""
 
 import datetime
+import re
 import secrets
 from typing import Any
 
@@ -21,7 +22,9 @@ def generate_public_id() -> str:
 
 def parse_earliest_date(date: str) -> datetime.date:
     """Return the first day of YYYY, YYYY-MM or YYYY-MM-DD. Raise ValueError for any other value."""
-    return datetime.date.fromisoformat(date + "-01-01"[len(date) - len("YYYY") :])
+    if not re.fullmatch(r"\d{4}(-\d\d){0,2}", date):
+        raise ValueError(f"date={date!r} is not YYYY, YYYY-MM or YYYY-MM-DD")
+    return datetime.date.fromisoformat(f"{date}-01-01"[: len("YYYY-MM-DD")])
 
 
 class Access(models.TextChoices):

@@ -1,0 +1,37 @@
+"""Encodes the copy of a recording that browsers play.
+
+It is constant-bitrate MP3, which every browser plays and seeks by arithmetic, with no index to download.
+At this sample rate and bitrate every frame is exactly 144 bytes and 24 ms.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import av
+import numpy as np
+
+from asr.audio import read_audio_blocks
+from asr.errors import AudioError
+
+SAMPLE_RATE = 24_000
+BIT_RATE = 48_000
+CONTENT_TYPE = "audio/mpeg"
+
+
+def write_access_copy(source: Path, destination: Path, on_progress: Callable[[float], None]) -> float:
+    """Encode the waveform that the recognizer reads, so both share a timeline. Return its duration."""
+    sample_count = 0
+    # The muxer's Info header records the encoder delay, which browsers then skip.
+    with av.open(str(destination), "w", format="mp3") as container:
+        stream = container.add_stream("libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE)
+        for block in read_audio_blocks(source, SAMPLE_RATE):
+            frame = av.AudioFrame.from_ndarray(np.clip(block, -1, 1)[np.newaxis], "fltp", "mono")
+            frame.sample_rate = SAMPLE_RATE
+            frame.pts = sample_count
+            container.mux(stream.encode(frame))
+            sample_count += len(block)
+            on_progress(sample_count / SAMPLE_RATE)
+        if not sample_count:
+            raise AudioError(f"{source}: the file has no decodable audio")
+        container.mux(stream.encode(None))
+    return sample_count / SAMPLE_RATE

@@ -1,0 +1,89 @@
+"""The media directory: content-addressed masters and access copies, written durably."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from ingest.errors import ArchiveError
+
+
+def compute_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def get_master_path(checksum: str, original_name: str) -> Path:
+    suffix = PurePath(original_name).suffix.lower()
+    name = checksum + suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else checksum
+    return Path(settings.MEDIA_ROOT, "masters", checksum[:2], name)
+
+
+def get_access_copy_path(checksum: str) -> Path:
+    return Path(settings.MEDIA_ROOT, "access", checksum[:2], f"{checksum}.mp3")
+
+
+@contextmanager
+def open_staging_directory(checksum: str) -> Iterator[Path]:
+    """Yield an empty directory on the media volume, and exclude other processes that store `checksum`."""
+    directory = Path(settings.MEDIA_ROOT, "staging", checksum[:2])
+    _remove_abandoned_directories(directory.parent)
+    with _create_staging_lock(directory):
+        shutil.rmtree(directory, ignore_errors=True)
+        _create_directory(directory.parent)
+        directory.mkdir()
+        try:
+            yield directory
+        finally:
+            shutil.rmtree(directory, ignore_errors=True)
+
+
+def copy_verified_file(source: Path, destination: Path, checksum: str) -> None:
+    shutil.copyfile(source, destination)
+    if compute_checksum(destination) != checksum:
+        raise ArchiveError(
+            f"{source}: the file changed while it was read; ingest it again when it is complete"
+        )
+
+
+def move_file_durably(source: Path, destination: Path) -> None:
+    """Rename `source`, and return only when its content and its new name would survive a power cut."""
+    with source.open("r+b") as file:  # Windows syncs only a file that is open for writing.
+        os.fsync(file.fileno())
+    _create_directory(destination.parent)
+    source.replace(destination)
+    _sync_directory(destination.parent)
+
+
+def _create_staging_lock(directory: Path) -> FileLock:
+    return FileLock(settings.LOCK_DIRECTORY / f"staging-{directory.name}.lock")
+
+
+def _remove_abandoned_directories(staging_root: Path) -> None:
+    """Remove what killed processes left: the operating system has released their locks."""
+    for directory in staging_root.glob("*"):
+        with suppress(Timeout), _create_staging_lock(directory).acquire(blocking=False):
+            shutil.rmtree(directory, ignore_errors=True)
+
+
+def _create_directory(directory: Path) -> None:
+    if not directory.is_dir():
+        _create_directory(directory.parent)
+        directory.mkdir(exist_ok=True)
+        _sync_directory(directory.parent)
+
+
+def _sync_directory(directory: Path) -> None:
+    if os.name == "nt":  # Windows cannot open a directory, and NTFS journals its entries.
+        return
+    descriptor = os.open(directory, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,28 @@
+"""`raadi publish`: makes recordings public."""
+
+import click
+
+recordings_argument = click.argument("references", metavar="RECORDING...", nargs=-1, required=True)
+
+
+@click.command("publish")
+@recordings_argument
+def publish_command(references: tuple[str, ...]) -> None:
+    """Make recordings visible to visitors. RECORDING is an id, a page URL or the source file."""
+    change_access(references, "public")
+
+
+def change_access(references: tuple[str, ...], access: str) -> None:
+    from portal.bootstrap import open_archive
+
+    open_archive()
+    from ingest.models import Access
+    from ingest.publishing import resolve_recording, set_access
+    from ingest.worker import update_index
+    from portal.listing import format_recording
+
+    recordings = [resolve_recording(reference) for reference in references]
+    set_access(recordings, Access(access))
+    update_index()
+    for recording in recordings:
+        print(format_recording(recording))

@@ -1,0 +1,1 @@
+"""The public pages: thin views, and the values that their templates render."""

@@ -1,0 +1,48 @@
+"""The translated wording of stored values."""
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from ingest.models import TranscriptStatus
+from ingest.models.recording import parse_earliest_date
+from search.results import MatchType
+
+LANGUAGE_NAMES = {
+    "so": _("Somali"),
+    "aa": _("Afar"),
+    "ar": _("Arabic"),
+    "fr": _("French"),
+    "en": _("English"),
+}
+MATCH_TYPE_LABELS = {
+    MatchType.EXACT: _("Exact match"),
+    MatchType.VARIANT: _("Other spelling"),
+    MatchType.STEM: _("Other form of the word"),
+    MatchType.PHONETIC: _("Sounds like your search"),
+}
+
+
+def format_language(code: str) -> str:
+    return str(LANGUAGE_NAMES.get(code, code))
+
+
+def format_match_type(match_type: MatchType) -> str:
+    return str(MATCH_TYPE_LABELS[match_type])
+
+
+def format_transcript_status(status: str) -> str:
+    return str(dict(TranscriptStatus.choices).get(status, status))
+
+
+def format_partial_date(date: str) -> str:
+    """Show YYYY, YYYY-MM or YYYY-MM-DD with no more precision than it has."""
+    return date_format(parse_earliest_date(date), ("Y", "F Y", "j F Y")[date.count("-")])
+
+
+def format_total_duration(seconds: float) -> str:
+    if seconds >= 2 * 3600:
+        count = round(seconds / 3600)
+        return ngettext("%(count)s hour", "%(count)s hours", count) % {"count": f"{count:,}"}
+    count = max(round(seconds / 60), 1)
+    return ngettext("%(count)s minute", "%(count)s minutes", count) % {"count": count}

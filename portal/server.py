@@ -1,0 +1,83 @@
+"""Runs the portal under uvicorn, beside its embedded worker."""
+
+import errno
+import ipaddress
+import socket
+from contextlib import suppress
+
+import uvicorn
+from django.conf import settings
+from django.db import connection
+
+from ingest.errors import ArchiveError
+from portal.environment import format_host
+from portal.progress import print_message
+from portal.worker_process import WorkerSupervisor
+
+# Seconds to wait for open responses. A paused player holds its audio response open indefinitely.
+SHUTDOWN_TIMEOUT = 1
+
+
+def open_listener(host: str, port: int) -> socket.socket:
+    """Bind before any slow start-up work, so that a port in use is reported at once."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ArchiveError(
+                f"port {port} on {host} is already in use; choose another with --port"
+            ) from error
+        raise ArchiveError(f"cannot listen on host={host} port={port}: {error.strerror}") from error
+    # Accepted sockets inherit this. asyncio sets it only on sockets that it creates.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run_server(listener: socket.socket) -> None:
+    """Serve until SIGINT or SIGTERM. The archive must be open."""
+    from portal.asgi import application
+
+    url = _configure_address(listener)
+    _prepare_archive()
+    config = uvicorn.Config(
+        application,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=SHUTDOWN_TIMEOUT,
+    )
+    with WorkerSupervisor(), suppress(KeyboardInterrupt):
+        print_message(f"Archive: {settings.RAADI_HOME}")
+        print(f"Raadi is serving {url}/ (press Ctrl-C to stop)", flush=True)
+        uvicorn.Server(config).run([listener])
+
+
+def _configure_address(listener: socket.socket) -> str:
+    """Allow the bound address as a Host header, and return the URL at which the portal opens."""
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        if not settings.PUBLIC_URL:
+            print_message(
+                "Notice: other machines are refused until RAADI_PUBLIC_URL is set to the address that they "
+                f"use, such as http://192.168.1.20:{port}"
+            )
+        host = "::1" if ":" in host else "127.0.0.1"
+    settings.ALLOWED_HOSTS.append(format_host(host))
+    local_url = f"http://{format_host(host)}:{port}"
+    return f"{settings.PUBLIC_URL}/ from {local_url}" if settings.PUBLIC_URL else local_url
+
+
+def _prepare_archive() -> None:
+    from ingest.jobs import requeue_failed_jobs
+    from ingest.searching import warm_up_search
+    from ingest.worker import update_index
+
+    print_message("Preparing search...")
+    requeue_failed_jobs()
+    update_index()
+    warm_up_search()
+    connection.close()

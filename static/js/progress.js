@@ -1,0 +1,19 @@
+// Refreshes the status of recordings that are being transcribed, then dispatches "transcribed".
+
+const POLL_INTERVAL_MS = 2000;
+
+async function pollProgress(element) {
+  while (element.dataset.progressUrl) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL_MS));
+    if (document.hidden) continue;
+    const response = await fetch(element.dataset.progressUrl).catch(() => null);
+    if (response?.status === 404) return;
+    if (!response?.ok) continue;
+    const update = new DOMParser().parseFromString(await response.text(), "text/html").body.firstElementChild;
+    element.replaceWith(update);
+    element = update;
+  }
+  document.dispatchEvent(new Event("transcribed"));
+}
+
+document.querySelectorAll("[data-progress-url]").forEach(pollProgress);
