@@ -22,6 +22,7 @@ class Language:
 
     name = ""
     root_rule: RootRule | None = None
+    ignores_accents = False
     # Zero-width patterns; see Tokenizer.
     final_apostrophe_pattern = "(?!)"
     elision_pattern = "(?!)"
@@ -63,9 +64,16 @@ class Language:
                 readings.append(tokens)
         return readings
 
+    def is_name(self, word: str) -> bool:
+        """Return whether normalized `word` is known to this language as a proper name."""
+        return False
+
     def normalize_letters(self, word: str) -> str:
         """Return folded `word` with the character-level rules applied, before any spelling table."""
-        return word if word.isascii() else fold_text(word.casefold())
+        if word.isascii():
+            return word
+        word = fold_text(word.casefold())
+        return strip_accents(word) if self.ignores_accents else word
 
     def _compute_normal_form(self, word: str) -> str:
         return self._spelling.get_canonical_form(self.normalize_letters(fold_text(word)))

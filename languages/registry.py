@@ -85,5 +85,5 @@ def _discover_packages() -> dict[str, tuple[str, str]]:
     for module in pkgutil.iter_modules([str(_PACKAGE_DIRECTORY)], "languages."):
         if module.ispkg:
             codes = getattr(import_module(module.name), "CODES", ())
-            packages.update({code: (module.name, codes[0]) for code in codes})
+            packages.update(dict.fromkeys(codes, (module.name, codes[0])))
     return packages

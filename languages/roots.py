@@ -6,6 +6,8 @@ from functools import cached_property
 
 # Somali and Afar both have five vowels, and double the letter for a long one.
 VOWEL_PHONES = {**{vowel: vowel for vowel in "aeiou"}, **{vowel * 2: f"{vowel}ː" for vowel in "aeiou"}}
+# A glide before another consonant belongs to the vowel (qayb), except before the article -ga (shayga).
+_FIRST_SYLLABLE = re.compile("[^aeiou]*[aeiou]+(?:[yw](?=[^aeioug]))?(?:[dsk]h|[^aeiou])")
 
 
 @dataclass(frozen=True)
@@ -58,3 +60,9 @@ LATIN_RULE = RootRule(
     consonants=tuple("bcdfghjklmnpqrstvwxzçñŋɓɗƙ"),
     vowels=(*VOWEL_PHONES, *"yàáâäæèéêëìíîïòóôöœùúûüɛɔ"),
 )
+
+
+def find_first_syllable_end(word: str) -> int:
+    """Return the index after the consonant that closes the first syllable, or the length of `word`."""
+    match = _FIRST_SYLLABLE.match(word)
+    return match.end() if match else len(word)

@@ -1,8 +1,13 @@
-"""The Afar alphabet and its phones."""
+"""The Afar alphabet and its phones, in IPA. Its c, q and x are not those of Somali."""
 
-from languages.roots import RootRule
+from languages.roots import VOWEL_PHONES, RootRule
 
-CONSONANTS = tuple("b t s c k x d q r f g l m n w h y".split())
-LOAN_CONSONANTS = ("sh", "kh", "ch", "j", "p", "v", "z")
-VOWELS = tuple("a e i o u aa ee ii oo uu".split())
-ROOT_RULE = RootRule(CONSONANTS + LOAN_CONSONANTS, VOWELS)
+CONSONANT_PHONES = {**{letter: letter for letter in "btskdrfglmnwh"}, "c": "ħ", "q": "ʕ", "x": "ɖ", "y": "j"}
+LOAN_PHONES = {"sh": "ʃ", "kh": "χ", "j": "dʒ", "p": "p", "v": "v", "z": "z"}
+ROOT_RULE = RootRule((*CONSONANT_PHONES, *LOAN_PHONES), tuple(VOWEL_PHONES))
+_PHONES = CONSONANT_PHONES | LOAN_PHONES | VOWEL_PHONES
+
+
+def phonetize_word(word: str) -> tuple[str, ...]:
+    """Return the phones of a lower-case `word`. A geminate is its consonant twice."""
+    return tuple(map(_PHONES.__getitem__, ROOT_RULE.split_phones(word)))

@@ -1,5 +1,5 @@
 """One phonetic key for a name, whichever script or orthography it is written in."""
 
+from languages.names.keys import compute_name_key, is_known_name
 
-def compute_name_key(word: str, language_code: str | None = None) -> str:
-    return word.lower()
+__all__ = ["compute_name_key", "is_known_name"]

@@ -1,5 +1,7 @@
 """How Somali reads numbers and abbreviations aloud."""
 
+# ruff: noqa: SIM905
+
 import re
 from dataclasses import dataclass
 from typing import Literal

@@ -1,5 +1,7 @@
 """The ways in which Somali spelling varies. Vowel length is contrastive, so no rule changes it."""
 
+# ruff: noqa: SIM905
+
 from languages.spelling import SpellingRules
 from languages.substitutions import Substitutions
 
@@ -51,8 +53,8 @@ SPELLING_RULES = SpellingRules(
     distinct_words=frozenset(("ey", "aw", "ow", "kuwada", "malaha", "sigaar", "ugaar")),
     suffix_homographs=frozenset(
         """
-        ka ku ki kii kan kaa kaas ga gu gii ha hu hii ta tu tii tan taa taas da du dii dan sha
-        na ba ee u i a e o aa ah la in iyo ayaa ayay ayuu ahaa kuwa kiisa keeda kooda
+        ka ku ki kii kan kaa kaas ga gu gii ha hu hii ta tu tii tan taa taas da du dii dan sha na ba ee u i
+        a e o aa ah la in iyo ayaa ayay ayuu ahaa kuwa kiisa keeda kooda
         """.split()
     ),
 )

@@ -1,0 +1,3 @@
+"""Arabic, standard and classical, with or without diacritics."""
+
+CODES = ("ar", "ara", "arb", "arabic")

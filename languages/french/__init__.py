@@ -1,0 +1,3 @@
+"""French."""
+
+CODES = ("fr", "fra", "fre", "french")
