@@ -16,12 +16,13 @@ from asr.errors import AudioError
 SAMPLE_RATE = 24_000
 BIT_RATE = 48_000
 CONTENT_TYPE = "audio/mpeg"
+ENCODER_DELAY = 576  # Samples that LAME inserts before the signal.
+DELAY_FIELD_OFFSET = 141  # From "Info" to the header's 12-bit delay and 12-bit padding.
 
 
 def write_access_copy(source: Path, destination: Path, on_progress: Callable[[float], None]) -> float:
     """Encode the waveform that the recognizer reads, so both share a timeline. Return its duration."""
     sample_count = 0
-    # The muxer's Info header records the encoder delay, which browsers then skip.
     with av.open(str(destination), "w", format="mp3") as container:
         stream = container.add_stream("libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE)
         for block in read_audio_blocks(source, SAMPLE_RATE):
@@ -34,4 +35,15 @@ def write_access_copy(source: Path, destination: Path, on_progress: Callable[[fl
         if not sample_count:
             raise AudioError(f"{source}: the file has no decodable audio")
         container.mux(stream.encode(None))
+    _write_encoder_delay(destination)
     return sample_count / SAMPLE_RATE
+
+
+def _write_encoder_delay(path: Path) -> None:
+    """Players skip the delay that the Info header states. Some FFmpeg versions understate it by 22 ms."""
+    with path.open("r+b") as file:
+        header = file.read(1024)
+        offset = header.index(b"Info") + DELAY_FIELD_OFFSET
+        padding = int.from_bytes(header[offset : offset + 3], "big") & 0xFFF
+        file.seek(offset)
+        file.write((ENCODER_DELAY << 12 | padding).to_bytes(3, "big"))

@@ -95,5 +95,10 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    # The search clients log each failed request, which Raadi reports itself.
+    "loggers": {
+        "opensearch": {"level": "ERROR"},
+        "elastic_transport": {"level": "ERROR"},
+        "django": {"handlers": [], "level": "ERROR"},
+    },
 }

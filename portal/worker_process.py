@@ -10,6 +10,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING, Self
 
+from tqdm import tqdm
+
 from portal.bootstrap import open_archive
 from portal.progress import ProgressBar, print_message
 
@@ -62,6 +64,7 @@ def run_worker(stop_reader: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches both processes; the server handles it.
     if hasattr(os, "nice"):
         os.nice(10)  # Decoding uses every core, and searches must not wait for it.
+    tqdm.set_lock(threading.RLock())  # The default lock is a named semaphore, which os._exit would leak.
     open_archive()
     from ingest.models import Job
     from ingest.worker import Worker, update_index

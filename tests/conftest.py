@@ -31,3 +31,16 @@ def archive(transactional_db, settings, tmp_path):
     settings.LOCK_DIRECTORY = settings.RAADI_HOME / "locks"
     settings.RAADI_HOME.mkdir()
     return settings.RAADI_HOME
+
+
+@pytest.fixture(scope="session")
+def tiny_model_directory(tmp_path_factory):
+    """A value for RAADI_MODEL_DIRECTORY whose Somali model needs no download."""
+    from tests.asr.tiny_model import write_tiny_model
+
+    return write_tiny_model(tmp_path_factory.mktemp("models") / "so").parent
+
+
+@pytest.fixture
+def tiny_model(tiny_model_directory, monkeypatch):
+    monkeypatch.setenv("RAADI_MODEL_DIRECTORY", str(tiny_model_directory))

@@ -37,10 +37,10 @@ def render_transcript(
         )
         previous_speaker = segment.speaker
         rows.append(
-            f'<li{anchor} data-start="{segment.start:.2f}">'
+            f'<li{anchor} data-start="{segment.start:.2f}" dir="auto">'
             f'<a href="?t={segment.start:.2f}{query_suffix}#current" rel="nofollow">'
             f"{format_clock_time(segment.start)}</a>{speaker}"
-            f'<p lang="{escape(segment.language)}" dir="auto">{_render_words(segment, is_hit)}</p></li>'
+            f'<p lang="{escape(segment.language)}">{_render_words(segment, is_hit)}</p></li>'
         )
     return mark_safe("\n".join(rows))
 
