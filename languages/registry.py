@@ -81,9 +81,8 @@ def _load_language(code: str, spelling_path: Path | None, modification_time: int
 @cache
 def _discover_packages() -> dict[str, tuple[str, str]]:
     """Map each declared code to its package name and canonical code."""
-    packages = {}
+    packages: dict[str, tuple[str, str]] = {}
     for module in pkgutil.iter_modules([str(_PACKAGE_DIRECTORY)], "languages."):
-        if module.ispkg:
-            codes = getattr(import_module(module.name), "CODES", ())
+        if module.ispkg and (codes := getattr(import_module(module.name), "CODES", ())):
             packages.update(dict.fromkeys(codes, (module.name, codes[0])))
     return packages

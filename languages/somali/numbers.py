@@ -28,7 +28,9 @@ class SomaliNumbers(NumberGrammar):
     conjunctions: Literal["last", "all", "none"] = "last"
 
     months = tuple(
-        "janaayo febraayo maarso abriil maajo juun luulyo agoosto sebteembar oktoobar nofeembar diseembar".split()
+        """
+        janaayo febraayo maarso abriil maajo juun luulyo agoosto sebteembar oktoobar nofeembar diseembar
+        """.split()
     )
     decimal_word = "dhibic"
     plus_word = "eber eber"
