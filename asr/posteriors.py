@@ -9,7 +9,7 @@ from asr.alphabet import BLANK, Alphabet
 
 LABELS_PER_FRAME = 6
 COST_STEP = 0.1  # Nats per unit of a stored cost.
-MAX_BLANK_PROBABILITY = 0.98
+MAX_BLANK_PROBABILITY = 0.9
 
 FRAME_DTYPE = np.dtype(
     [("index", "<u2"), ("labels", "u1", LABELS_PER_FRAME), ("costs", "u1", LABELS_PER_FRAME)]

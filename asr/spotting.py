@@ -19,8 +19,8 @@ class EditCosts(NamedTuple):
     """Upper bounds, in nats, on what a recognition error adds to the cost of a path."""
 
     letter: float = 8.0  # A label that the frame does not list.
-    boundary: float = 3.0  # A word boundary that the recognizer missed.
-    split: float = 2.0  # A word boundary that the recognizer put inside a word.
+    boundary: float = 4.0  # A word boundary that the recognizer missed.
+    split: float = 1.5  # A word boundary that the recognizer put inside a word.
 
 
 class Detection(NamedTuple):

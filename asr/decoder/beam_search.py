@@ -8,20 +8,21 @@ absorbs any run of blanks and of its own label.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from asr.alphabet import BLANK, FIRST_LETTER, SEPARATOR
+from asr.decoder.kernels import compile_inline_kernel, compile_kernel
 from asr.decoder.language_model import UNKNOWN_WORD, NgramTable, extend_context, hash_key, score_word
 from asr.decoder.lexicon import ROOT, Trie
+from asr.viterbi import IMPOSSIBLE
 
 
 class SearchOptions(NamedTuple):
     """Scores and penalties are in nats of acoustic log-probability."""
 
     beam_size: int = 400
-    beam_threshold: float = 25.0
-    label_threshold: float = 12.0  # A letter this far below the frame's best label is not expanded.
+    beam_threshold: float = 18.0
+    label_threshold: float = 8.0  # A letter this far below the frame's best label is not expanded.
     language_model_weight: float = 1.0
     word_score: float = 0.0
     blank_penalty: float = 0.0
@@ -34,7 +35,7 @@ class SearchOptions(NamedTuple):
 HYPOTHESIS_DTYPE = np.dtype(
     [
         ("context", np.int64),
-        ("score", np.float32),
+        ("score", np.float64),
         ("node", np.int32),
         ("trace", np.int32),  # Index of the last trace entry, or -1.
         ("symbol", np.int32),  # Emitted in this frame, and appended to the trace if the hypothesis survives.
@@ -44,111 +45,123 @@ HYPOTHESIS_DTYPE = np.dtype(
 )
 # A symbol is a word id, or a negated label. An unknown word's labels precede its UNKNOWN_WORD entry.
 TRACE_DTYPE = np.dtype([("parent", np.int32), ("symbol", np.int32), ("start", np.int32), ("end", np.int32)])
-CANDIDATES_PER_HYPOTHESIS = 32
+CANDIDATES_PER_HYPOTHESIS = 16
+SCORE_BIN_COUNT = 256
 
 
-class _Candidates(NamedTuple):
-    """The next frame's hypotheses, merged by node and context through a hash table."""
+class _Workspace(NamedTuple):
+    """All the memory of one search, so that the compiled code allocates nothing."""
 
-    hypotheses: NDArray[np.void]
-    slots: NDArray[np.int32]
-    count: NDArray[np.int32]
-    min_score: NDArray[np.float32]
-    beam_threshold: float
+    beam: NDArray[np.void]  # The beam, best first, followed by the word ends that it yields.
+    candidates: NDArray[np.void]  # The hypotheses under construction, merged by node and context.
+    slots: NDArray[np.int32]  # A hash table of indexes into `candidates`; -1 is empty.
+    bin_offsets: NDArray[np.int32]
+    letters: NDArray[np.int32]
+    trace: NDArray[np.void]
+    counters: NDArray[np.void]  # One COUNTERS_DTYPE record.
 
 
-@njit(cache=True, nogil=True)
+COUNTERS_DTYPE = np.dtype(
+    [("candidate_count", np.int32), ("trace_length", np.int32), ("min_score", np.float64)]
+)
+
+
 def search_words(
     log_probs: NDArray[np.float32], trie: Trie, table: NgramTable, options: SearchOptions
-) -> NDArray[np.void]:
-    """Return the trace entries of the best hypothesis in order of time."""
+) -> list[tuple[int, int, int]]:
+    """Return the (symbol, start frame, end frame) entries of the best hypothesis in order of time."""
     capacity = CANDIDATES_PER_HYPOTHESIS * options.beam_size
-    slots = np.zeros(1 << int(np.log2(capacity) + 2), np.int32)
-    candidates = _Candidates(
-        np.zeros(capacity, HYPOTHESIS_DTYPE),
-        slots,
-        np.zeros(1, np.int32),
-        np.zeros(1, np.float32),
-        options.beam_threshold,
+    workspace = _Workspace(
+        beam=np.zeros(2 * options.beam_size, HYPOTHESIS_DTYPE),
+        candidates=np.zeros(capacity, HYPOTHESIS_DTYPE),
+        slots=np.zeros(2 << capacity.bit_length(), np.int32),
+        bin_offsets=np.zeros(SCORE_BIN_COUNT + 1, np.int32),
+        letters=np.zeros(log_probs.shape[1], np.int32),
+        trace=np.empty(2 * options.beam_size * (len(log_probs) + 1), TRACE_DTYPE),
+        counters=np.zeros(1, COUNTERS_DTYPE),
     )
-    beam = np.zeros(1, HYPOTHESIS_DTYPE)
-    beam[0]["trace"] = -1
-    trace = np.empty(2 * options.beam_size * (len(log_probs) + 1), TRACE_DTYPE)
-    trace_length = 0
-    for frame in range(len(log_probs)):
-        word_ends, trace_length = _end_words(beam, candidates, trie, table, options, trace, trace_length)
-        _clear_candidates(candidates)
-        _extend_hypotheses(beam, word_ends, log_probs[frame], frame, candidates, trie, options)
-        beam, trace_length = _select_beam(candidates, options.beam_size, trace, trace_length)
-
-    best_score, index = -np.inf, beam[0]["trace"]
-    # No word may be left unfinished, so word ends compete even if they are below the beam's threshold.
-    word_ends, _ = _end_words(beam, candidates, trie, table, options, trace, trace_length, is_final=True)
-    for hypothesis in np.concatenate((beam, word_ends)):
-        if hypothesis["node"] == ROOT and hypothesis["score"] > best_score:
-            best_score, index = hypothesis["score"], hypothesis["trace"]
-    indexes = []
+    workspace.beam["trace"] = -1
+    # One set of field types means one compilation.
+    options = SearchOptions(int(options.beam_size), *map(float, options[1:]))
+    final_beam = workspace.beam[: _run_search(log_probs, trie, table, options, workspace)]
+    # Prefer a hypothesis between words; without one, the unfinished word is dropped.
+    index = final_beam["trace"][np.lexsort((final_beam["score"], final_beam["node"] == ROOT))[-1]]
+    entries = []
     while index >= 0:
-        indexes.append(index)
-        index = trace[index]["parent"]
-    return trace[np.array(indexes[::-1], np.int64)]
+        index, symbol, start, end = workspace.trace[index].tolist()
+        entries.append((symbol, start, end))
+    return entries[::-1]
 
 
-@njit(cache=True, nogil=True)
-def _end_words(
-    beam: NDArray[np.void],
-    candidates: _Candidates,
+@compile_kernel
+def _run_search(
+    log_probs: NDArray[np.float32],
     trie: Trie,
     table: NgramTable,
     options: SearchOptions,
-    trace: NDArray[np.void],
-    trace_length: int,
-    is_final: bool = False,
-) -> tuple[NDArray[np.void], int]:
-    """Return the hypotheses at ROOT that result from ending a word without consuming a frame."""
-    _clear_candidates(candidates)
-    if not is_final:
-        candidates.min_score[0] = beam[-1]["score"] if len(beam) == options.beam_size else -np.inf
+    workspace: _Workspace,
+) -> int:
+    """Return the number of hypotheses in the workspace's beam after the last frame."""
+    beam_length = np.int64(1)
+    for frame in range(len(log_probs) + 1):
+        is_final = frame == len(log_probs)
+        is_full = beam_length == options.beam_size and not is_final
+        # A word end is cheap to discard if it scores below the worst hypothesis of a full beam.
+        _clear_candidates(workspace, workspace.beam[beam_length - 1]["score"] if is_full else IMPOSSIBLE)
+        _end_words(beam_length, trie, table, options, workspace)
+        total_length = _select_candidates(beam_length, options, workspace)
+        if not is_final:
+            _clear_candidates(workspace, IMPOSSIBLE)
+            _extend_hypotheses(beam_length, total_length, log_probs[frame], frame, trie, options, workspace)
+            beam_length = _select_candidates(np.int64(0), options, workspace)
+    return total_length
+
+
+@compile_kernel
+def _end_words(
+    beam_length: int, trie: Trie, table: NgramTable, options: SearchOptions, workspace: _Workspace
+) -> None:
+    """Add the candidates at ROOT that result from ending a word without consuming a frame."""
     label_count = len(trie.letter_log_probs)
-    for hypothesis in beam:
+    for index in range(beam_length):
+        hypothesis = workspace.beam[index]
         node, context = hypothesis["node"], hypothesis["context"]
         if node < 0:
             word = UNKNOWN_WORD
             correction = trie.letter_log_probs[-node // label_count, -node % label_count, SEPARATOR]
+            correction -= trie.unknown_lookahead
         else:
             word, correction = trie.first_word[node], -trie.lookahead[node]
         while word != 0:
             log_prob = score_word(table, context, word) + correction
             score = hypothesis["score"] + options.language_model_weight * log_prob + options.word_score
-            if score > candidates.min_score[0]:
-                next_context = extend_context(table, context, word)
-                start, end = hypothesis["start"], hypothesis["end"]
-                _add_candidate(candidates, next_context, score, ROOT, hypothesis["trace"], word, start, end)
+            if score > workspace.counters[0]["min_score"]:
+                candidate = _claim_candidate(
+                    workspace, extend_context(table, context, word), ROOT, score, options
+                )
+                _link_candidate(candidate, hypothesis["trace"], word, hypothesis["start"], hypothesis["end"])
             word = trie.next_word[word]
-    return _select_beam(candidates, options.beam_size, trace, trace_length)
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel
 def _extend_hypotheses(
-    beam: NDArray[np.void],
-    word_ends: NDArray[np.void],
+    beam_length: int,
+    total_length: int,
     log_probs: NDArray[np.float32],
     frame: int,
-    candidates: _Candidates,
     trie: Trie,
     options: SearchOptions,
+    workspace: _Workspace,
 ) -> None:
-    """Add every way to consume one frame to `candidates`."""
-    label_count, weight = len(log_probs), options.language_model_weight
-    letters = np.flatnonzero(log_probs[FIRST_LETTER:] > log_probs.max() - options.label_threshold)
-    letters += FIRST_LETTER
+    """Add a candidate for every way to consume one frame."""
+    label_count, weight, counters = len(log_probs), options.language_model_weight, workspace.counters[0]
+    letter_count = _list_plausible_letters(log_probs, options.label_threshold, workspace.letters)
     blank_score = log_probs[BLANK] - options.blank_penalty
     pause_score = max(blank_score, log_probs[SEPARATOR] - options.extra_separator_penalty)
-    for index in range(len(beam) + len(word_ends)):
-        is_word_end = index >= len(beam)
-        hypothesis = word_ends[index - len(beam)] if is_word_end else beam[index]
-        context, score, node = hypothesis["context"], hypothesis["score"], hypothesis["node"]
-        trace, start, end = hypothesis["trace"], hypothesis["start"], hypothesis["end"]
+    for index in range(total_length):
+        hypothesis, is_word_end = workspace.beam[index], index >= beam_length
+        context, node, trace = hypothesis["context"], hypothesis["node"], hypothesis["trace"]
+        start, end = hypothesis["start"], hypothesis["end"]
         label = trie.labels[node] if node >= 0 else -node % label_count
 
         if is_word_end:
@@ -158,81 +171,115 @@ def _extend_hypotheses(
         else:
             stay_score = max(pause_score, log_probs[label])
             end = frame + 1 if log_probs[label] > pause_score else end
-        _add_candidate(candidates, context, score + stay_score, node, trace, 0, start, end)
+        candidate = _claim_candidate(workspace, context, node, hypothesis["score"] + stay_score, options)
+        _link_candidate(candidate, trace, 0, start, end)
 
-        score -= options.missing_separator_penalty if is_word_end else 0.0
+        base_score = hypothesis["score"] - (options.missing_separator_penalty if is_word_end else 0.0)
         start = frame if node == ROOT else start
-        for letter in letters:
-            letter_score = score + log_probs[letter]
-            if letter_score < candidates.min_score[0] or letter == label:
+        for letter in workspace.letters[:letter_count]:
+            score = base_score + log_probs[letter]
+            if score < counters["min_score"] or letter == label:
                 continue
-            if node >= 0 and trie.children[node, letter] != ROOT:
-                child = trie.children[node, letter]
-                child_score = letter_score + weight * (trie.lookahead[child] - trie.lookahead[node])
-                _add_candidate(candidates, context, child_score, child, trace, 0, start, frame + 1)
+            child = trie.children[node, letter] if node >= 0 else ROOT
+            if child != ROOT:
+                gain = weight * (trie.lookahead[child] - trie.lookahead[node])
+                candidate = _claim_candidate(workspace, context, child, score + gain, options)
+                _link_candidate(candidate, trace, 0, start, frame + 1)
             if node <= ROOT:
                 previous_label = SEPARATOR if node == ROOT else -node // label_count
-                letter_score += weight * trie.letter_log_probs[previous_label, label, letter]
-                letter_score -= options.unknown_word_penalty if node == ROOT else 0.0
-                child = -(label * label_count + letter)
-                _add_candidate(candidates, context, letter_score, child, trace, -letter, start, frame + 1)
+                score += weight * trie.letter_log_probs[previous_label, label, letter]
+                score += (
+                    weight * trie.unknown_lookahead - options.unknown_word_penalty if node == ROOT else 0.0
+                )
+                candidate = _claim_candidate(
+                    workspace, context, -(label * label_count + letter), score, options
+                )
+                _link_candidate(candidate, trace, -letter, start, frame + 1)
 
 
-@njit(cache=True, nogil=True)
-def _clear_candidates(candidates: _Candidates) -> None:
-    candidates.slots[:] = -1
-    candidates.count[0] = 0
-    candidates.min_score[0] = -np.inf
+@compile_kernel
+def _list_plausible_letters(
+    log_probs: NDArray[np.float32], threshold: float, letters: NDArray[np.int32]
+) -> int:
+    best_log_prob = log_probs[0]
+    for log_prob in log_probs:
+        best_log_prob = max(best_log_prob, log_prob)
+    letter_count = 0
+    for label in range(FIRST_LETTER, len(log_probs)):
+        letters[letter_count] = label
+        letter_count += log_probs[label] > best_log_prob - threshold
+    return letter_count
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _add_candidate(
-    candidates: _Candidates,
-    context: int,
-    score: float,
-    node: int,
-    trace: int,
-    symbol: int,
-    start: int,
-    end: int,
-) -> None:
-    if score > candidates.min_score[0]:
-        hypotheses, slots = candidates.hypotheses, candidates.slots
-        slot = hash_key(context << 21 ^ node) & (len(slots) - 1)
-        while slots[slot] >= 0 and (
-            hypotheses[slots[slot]]["node"] != node or hypotheses[slots[slot]]["context"] != context
-        ):
-            slot = (slot + 1) & (len(slots) - 1)
+@compile_kernel
+def _clear_candidates(workspace: _Workspace, min_score: float) -> None:
+    for slot in range(len(workspace.slots)):
+        workspace.slots[slot] = -1
+    workspace.counters[0]["candidate_count"] = 0
+    workspace.counters[0]["min_score"] = min_score
+
+
+@compile_inline_kernel
+def _claim_candidate(
+    workspace: _Workspace, context: int, node: int, score: float, options: SearchOptions
+) -> np.void:
+    """Return the candidate to complete, or the last one, which is scratch space, if `score` loses."""
+    candidates, slots, counters = workspace.candidates, workspace.slots, workspace.counters[0]
+    scratch_index = len(candidates) - 1
+    if score <= counters["min_score"]:
+        return candidates[scratch_index]
+    slot = hash_key(context << 21 ^ node) & (len(slots) - 1)
+    while slots[slot] >= 0:
+        if candidates[slots[slot]]["node"] == node and candidates[slots[slot]]["context"] == context:
+            break
+        slot = (slot + 1) & (len(slots) - 1)
+    index = slots[slot]
+    if index < 0:
         # Hypotheses are extended best first, so a full table turns away the least likely ones.
-        if slots[slot] < 0 and candidates.count[0] < len(hypotheses):
-            slots[slot] = candidates.count[0]
-            candidates.count[0] += 1
-            hypotheses[slots[slot]]["score"] = -np.inf
-        if slots[slot] >= 0 and score > hypotheses[slots[slot]]["score"]:
-            hypothesis = hypotheses[slots[slot]]
-            hypothesis["context"], hypothesis["score"], hypothesis["node"] = context, score, node
-            hypothesis["trace"], hypothesis["symbol"] = trace, symbol
-            hypothesis["start"], hypothesis["end"] = start, end
-            candidates.min_score[0] = max(candidates.min_score[0], score - candidates.beam_threshold)
+        index = counters["candidate_count"]
+        if index == scratch_index:
+            return candidates[scratch_index]
+        slots[slot] = index
+        counters["candidate_count"] += 1
+    elif score <= candidates[index]["score"]:
+        return candidates[scratch_index]
+    candidate = candidates[index]
+    candidate["context"], candidate["node"], candidate["score"] = context, node, score
+    counters["min_score"] = max(counters["min_score"], score - options.beam_threshold)
+    return candidate
 
 
-@njit(cache=True, nogil=True)
-def _select_beam(
-    candidates: _Candidates, beam_size: int, trace: NDArray[np.void], trace_length: int
-) -> tuple[NDArray[np.void], int]:
-    """Return the best candidates, best first, and append the symbols that they emitted to `trace`."""
-    hypotheses = candidates.hypotheses[: candidates.count[0]]
-    scores = np.ascontiguousarray(hypotheses["score"])
-    min_score = candidates.min_score[0]
-    if len(scores) > beam_size:
-        min_score = max(min_score, np.partition(scores, len(scores) - beam_size)[len(scores) - beam_size])
-    indexes = np.flatnonzero(scores >= min_score)
-    beam = hypotheses[indexes[np.argsort(-scores[indexes])[:beam_size]]]
-    for hypothesis in beam:
-        if hypothesis["symbol"] != 0:
-            entry = trace[trace_length]
-            entry["parent"], entry["symbol"] = hypothesis["trace"], hypothesis["symbol"]
-            entry["start"], entry["end"] = hypothesis["start"], hypothesis["end"]
-            hypothesis["trace"] = trace_length
-            trace_length += 1
-    return beam, trace_length
+@compile_inline_kernel
+def _link_candidate(candidate: np.void, trace: int, symbol: int, start: int, end: int) -> None:
+    candidate["trace"], candidate["symbol"], candidate["start"], candidate["end"] = trace, symbol, start, end
+
+
+@compile_kernel
+def _select_candidates(offset: int, options: SearchOptions, workspace: _Workspace) -> int:
+    """Copy the best candidates into the beam from `offset` on by a counting sort, and return their end."""
+    counters, bin_offsets = workspace.counters[0], workspace.bin_offsets
+    candidates = workspace.candidates[: counters["candidate_count"]]
+    best_score = IMPOSSIBLE
+    for candidate in candidates:
+        best_score = max(best_score, candidate["score"])
+    bin_width = options.beam_threshold / SCORE_BIN_COUNT
+    for score_bin in range(len(bin_offsets)):
+        bin_offsets[score_bin] = 0
+    for candidate in candidates:
+        score_bin = int((best_score - candidate["score"]) / bin_width)
+        if score_bin < SCORE_BIN_COUNT:
+            bin_offsets[score_bin + 1] += 1
+    for score_bin in range(SCORE_BIN_COUNT):
+        bin_offsets[score_bin + 1] += bin_offsets[score_bin]
+    for candidate in candidates:
+        score_bin = int((best_score - candidate["score"]) / bin_width)
+        if score_bin < SCORE_BIN_COUNT and bin_offsets[score_bin] < options.beam_size:
+            if candidate["symbol"] != 0:
+                entry = workspace.trace[counters["trace_length"]]
+                entry["parent"], entry["symbol"] = candidate["trace"], candidate["symbol"]
+                entry["start"], entry["end"] = candidate["start"], candidate["end"]
+                candidate["trace"] = counters["trace_length"]
+                counters["trace_length"] += 1
+            workspace.beam[offset + bin_offsets[score_bin]] = candidate
+            bin_offsets[score_bin] += 1
+    return offset + min(bin_offsets[SCORE_BIN_COUNT], options.beam_size)

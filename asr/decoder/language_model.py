@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from asr.decoder.kernels import compile_kernel
 
 # Word id 0 stands for "no word", so that n-grams of all orders share one key space.
 NO_WORD = 0
@@ -19,6 +19,9 @@ WORD_MASK = (1 << WORD_BITS) - 1
 
 ENTRY_DTYPE = np.dtype([("key", np.int64), ("log_prob", np.float32), ("backoff", np.float32)])
 LOG_PROB_STEP = 0.1
+
+# An open-addressing hash table of ENTRY_DTYPE whose size is a power of two. Key 0 marks an empty slot.
+NgramTable = NDArray[np.void]
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,10 @@ class LanguageModel:
         """Return one score per word id."""
         return np.concatenate([np.float32([-np.inf]), self.log_probs[: len(self.words) - 1]])
 
-    def build_table(self) -> "NgramTable":
-        entries = np.zeros(1 << (len(self.keys) * 3 // 2).bit_length(), ENTRY_DTYPE)
-        _fill_entries(entries, self.keys, self.log_probs, self.backoffs)
-        return NgramTable(entries)
-
-
-class NgramTable(NamedTuple):
-    """An open-addressing hash table whose size is a power of two. Key 0 marks an empty slot."""
-
-    entries: NDArray[np.void]
+    def build_table(self) -> NgramTable:
+        table = np.zeros(1 << (len(self.keys) * 3 // 2).bit_length(), ENTRY_DTYPE)
+        _fill_table(table, self.keys, self.log_probs, self.backoffs)
+        return table
 
 
 def write_language_model(model: LanguageModel, path: Path) -> None:
@@ -73,49 +70,49 @@ def read_language_model(path: Path) -> LanguageModel:
         )
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel
 def score_word(table: NgramTable, context: int, word: int) -> float:
     """Return log P(word | context), where `context` packs up to two word ids like a key."""
     backoff = 0.0
     while True:
-        entry = table.entries[_find_slot(table.entries, context << WORD_BITS | word)]
+        entry = table[_find_slot(table, context << WORD_BITS | word)]
         if entry["key"] != 0 or context == 0:
             return backoff + entry["log_prob"]
-        backoff += table.entries[_find_slot(table.entries, context)]["backoff"]
+        backoff += table[_find_slot(table, context)]["backoff"]
         context = context & WORD_MASK if context > WORD_MASK else 0
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel
 def extend_context(table: NgramTable, context: int, word: int) -> int:
     """Return the shortest context that scores the next word like `context` followed by `word`."""
     bigram = (context & WORD_MASK) << WORD_BITS | word
-    return bigram if table.entries[_find_slot(table.entries, bigram)]["key"] != 0 else word
+    return bigram if table[_find_slot(table, bigram)]["key"] != 0 else word
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel
 def hash_key(key: int) -> int:
     key = (key ^ key >> 29) * 0x2545F4914F6CDD1D
     return key ^ key >> 32
 
 
-@njit(cache=True, nogil=True)
-def _find_slot(entries: NDArray[np.void], key: int) -> int:
-    mask = len(entries) - 1
+@compile_kernel
+def _find_slot(table: NgramTable, key: int) -> int:
+    mask = len(table) - 1
     slot = hash_key(key) & mask
-    while entries[slot]["key"] != key and entries[slot]["key"] != 0:
+    while table[slot]["key"] != key and table[slot]["key"] != 0:
         slot = (slot + 1) & mask
     return slot
 
 
-@njit(cache=True, nogil=True)
-def _fill_entries(
-    entries: NDArray[np.void],
+@compile_kernel
+def _fill_table(
+    table: NgramTable,
     keys: NDArray[np.int64],
     log_probs: NDArray[np.float32],
     backoffs: NDArray[np.float32],
 ) -> None:
     for index in range(len(keys)):
-        entry = entries[_find_slot(entries, keys[index])]
+        entry = table[_find_slot(table, keys[index])]
         entry["key"] = keys[index]
         entry["log_prob"] = log_probs[index]
         entry["backoff"] = backoffs[index]

@@ -9,7 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from asr.alphabet import SEPARATOR, Alphabet
-from asr.decoder.language_model import SPECIAL_WORDS, LanguageModel
+from asr.decoder.language_model import SPECIAL_WORDS, UNKNOWN_WORD, LanguageModel
 
 ROOT = 0
 
@@ -23,15 +23,15 @@ class Trie(NamedTuple):
     first_word: NDArray[np.int32]  # [node] -> word id, or 0.
     next_word: NDArray[np.int32]  # [word id] -> word id, or 0.
     letter_log_probs: NDArray[np.float32]  # [label, label, label]: a trigram over the lexicon's spellings.
+    unknown_lookahead: float  # The unigram score of a word outside the lexicon.
 
 
 def build_trie(language_model: LanguageModel, alphabet: Alphabet) -> Trie:
     spellings = [alphabet.encode_word(word) for word in language_model.words[len(SPECIAL_WORDS) :]]
     labels = _join_spellings(spellings)
-    arrays = _insert_words(
-        labels, language_model.get_unigram_log_probs(), len(SPECIAL_WORDS), alphabet.label_count
-    )
-    return Trie(*arrays, _estimate_letter_model(labels, alphabet.label_count))
+    log_probs = language_model.get_unigram_log_probs()
+    arrays = _insert_words(labels, log_probs, len(SPECIAL_WORDS), alphabet.label_count)
+    return Trie(*arrays, _estimate_letter_model(labels, alphabet.label_count), float(log_probs[UNKNOWN_WORD]))
 
 
 def _join_spellings(spellings: Sequence[tuple[int, ...]]) -> NDArray[np.int32]:

@@ -34,7 +34,7 @@ class WordDecoder:
 
     def decode_words(self, log_probs: NDArray[np.float32]) -> Iterator[WordHypothesis]:
         spelling = ""
-        for _, symbol, start, end in search_words(log_probs, self._trie, self._table, self.options).tolist():
+        for symbol, start, end in search_words(log_probs, self._trie, self._table, self.options):
             if symbol < 0:
                 spelling += self._alphabet.get_letter(-symbol)
                 continue

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
@@ -13,6 +14,9 @@ from tqdm import tqdm
 from asr.acoustic_model import normalize_states
 from asr.alphabet import BLANK
 from asr.head import DILATIONS, KERNEL_SIZE
+
+# oneDNN compiles a kernel per matrix shape, so batches are padded to a few lengths.
+FRAME_COUNT_MULTIPLE = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +30,7 @@ class TrainingOptions:
     seed: int = 0
     epoch_count: int = 10
     hidden_size: int = 256
-    batch_frame_count: int = 3000
+    batch_frame_count: int = 1500
     learning_rate: float = 2e-3
     weight_decay: float = 0.1
     feature_dropout: float = 0.2
@@ -45,8 +49,8 @@ class Block(nn.Module):
     def forward(self, hidden: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         normalized = self.norm(hidden) * mask
         padded = functional.pad(normalized, (0, 0, self.dilation, self.dilation))
-        taps = [padded[:, : -2 * self.dilation], normalized, padded[:, 2 * self.dilation :]]
-        return hidden + functional.silu(self.convolution(torch.cat(taps, dim=2)))
+        taps = [padded[: -2 * self.dilation], normalized, padded[2 * self.dilation :]]
+        return hidden + functional.silu(self.convolution(torch.cat(taps, dim=1)))
 
 
 class Head(nn.Module):
@@ -61,7 +65,7 @@ class Head(nn.Module):
         hidden = self.projection(states)
         for block in self.blocks:
             hidden = block(hidden, mask)
-        return self.output(self.norm(hidden)).float().log_softmax(dim=2)
+        return self.output(self.norm(hidden)).float().log_softmax(dim=1)
 
 
 def train_head(
@@ -97,29 +101,35 @@ def train_head(
     return weights
 
 
-def _draw_batches(
-    lengths: NDArray[np.int64], frame_count: int, rng: np.random.Generator
-) -> list[NDArray[np.int64]]:
-    """Group examples of similar length, in a random order."""
-    order = np.argsort(lengths * rng.uniform(0.9, 1.1, len(lengths)))
-    batches = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // frame_count)) + 1)
-    return [batches[index] for index in rng.permutation(len(batches))]
+def _draw_batches(lengths: NDArray[np.int64], frame_count: int, rng: Generator) -> list[NDArray[np.int64]]:
+    order = rng.permutation(len(lengths))
+    return np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // frame_count)) + 1)
 
 
 def _compute_loss(
     head: Head, inputs: list[torch.Tensor], labels: list[tuple[int, ...]], options: TrainingOptions
 ) -> torch.Tensor:
-    lengths = torch.tensor([len(states) for states in inputs])
-    states = nn.utils.rnn.pad_sequence(inputs, batch_first=True)
-    batch_size, frame_count, input_size = states.shape
-    mask = (torch.arange(frame_count) < lengths[:, None])[:, :, None]
-    states *= functional.dropout(states.new_ones(batch_size, 1, input_size), options.feature_dropout)
-    states *= functional.dropout(states.new_ones(batch_size, frame_count, 1), options.time_dropout)
+    """Run the examples as one sequence, with masked gaps that the convolutions cannot reach across."""
+    lengths = [len(states) for states in inputs]
+    starts = np.cumsum([0, *(length + max(DILATIONS) for length in lengths)]).tolist()
+    spans = [slice(start, start + length) for start, length in zip(starts, lengths, strict=False)]
+    frame_count = starts[-1] - starts[-1] % -FRAME_COUNT_MULTIPLE
+    states = inputs[0].new_zeros(frame_count, inputs[0].shape[1])
+    mask = states.new_zeros(frame_count, 1)
+    for span, example_states in zip(spans, inputs, strict=True):
+        feature_mask = functional.dropout(states.new_ones(states.shape[1]), options.feature_dropout)
+        torch.mul(example_states, feature_mask, out=states[span])
+        mask[span] = 1
+    states *= functional.dropout(mask, options.time_dropout)
     with torch.autocast("cpu", torch.bfloat16):
         log_probs = head(states, mask)
-    targets = torch.tensor([label for sequence in labels for label in sequence], dtype=torch.long)
-    target_lengths = torch.tensor([len(sequence) for sequence in labels])
     loss = functional.ctc_loss(
-        log_probs.transpose(0, 1), targets, lengths, target_lengths, BLANK, "sum", zero_infinity=True
+        nn.utils.rnn.pad_sequence([log_probs[span] for span in spans]),
+        torch.tensor([label for sequence in labels for label in sequence], dtype=torch.long),
+        lengths,
+        [len(sequence) for sequence in labels],
+        BLANK,
+        reduction="sum",
+        zero_infinity=True,
     )
-    return loss / lengths.sum()
+    return loss / sum(lengths)
