@@ -1,0 +1,42 @@
+"""`raadi transcribe`: decodes one file without touching the archive."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ingest.formats import FORMAT_NAMES, write_transcript
+from portal.commands.recognizer_options import language_option, model_option
+from portal.progress import ProgressBar, print_message
+
+
+@click.command("transcribe")
+@click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
+@language_option
+@model_option
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(FORMAT_NAMES, case_sensitive=False),
+    default="json",
+    show_default=True,
+)
+def transcribe_command(path: Path, language: str, model: str, format_name: str) -> None:
+    """Print the timed words of an audio or video file."""
+    from asr.audio import probe_audio
+    from asr.recognizer import load_recognizer
+
+    duration = probe_audio(path).duration
+    recognizer = load_recognizer(language, model)
+    with ProgressBar("Decoding", duration) as progress_bar:
+        on_progress = progress_bar.track_part(0, 1, path.name)
+        on_progress(0)
+        segments = [
+            replace(segment, posteriors=None)
+            for segment in recognizer.transcribe_file(path, on_progress=on_progress)
+            if segment.words
+        ]
+        on_progress(duration)
+    if not segments:
+        print_message(f"{path}: no speech was found")
+    click.echo(write_transcript(segments, format_name), nl=False)
