@@ -16,6 +16,7 @@ from asr.errors import AudioError
 SAMPLE_RATE = 24_000
 BIT_RATE = 48_000
 CONTENT_TYPE = "audio/mpeg"
+ENCODER_OPTIONS = {"compression_level": "5"}  # LAME's "good quality" level, which is faster than its default.
 ENCODER_DELAY = 576  # Samples that LAME inserts before the signal.
 DELAY_FIELD_OFFSET = 141  # From "Info" to the header's 12-bit delay and 12-bit padding.
 
@@ -24,7 +25,9 @@ def write_access_copy(source: Path, destination: Path, on_progress: Callable[[fl
     """Encode the waveform that the recognizer reads, so both share a timeline. Return its duration."""
     sample_count = 0
     with av.open(str(destination), "w", format="mp3") as container:
-        stream = container.add_stream("libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE)
+        stream = container.add_stream(
+            "libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE, options=ENCODER_OPTIONS
+        )
         for block in read_audio_blocks(source, SAMPLE_RATE):
             frame = av.AudioFrame.from_ndarray(np.clip(block, -1, 1)[np.newaxis], "fltp", "mono")
             frame.sample_rate = SAMPLE_RATE

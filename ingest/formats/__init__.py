@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from asr.transcript import Segment
 from ingest.errors import TranscriptError
@@ -32,7 +32,7 @@ CONTENT_TYPES = {
     "srt": "application/x-subrip",
 }
 # Unicode, and the Windows code pages for Western European languages and for Arabic.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1256"]
 MAX_TRANSCRIPT_BYTES = 100_000_000
 
 
@@ -55,10 +55,14 @@ def _parse_file(path: Path) -> list[Segment]:
         raise TranscriptError(f"the suffix is not one of {', '.join(PARSERS)}")
     if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
         raise TranscriptError(f"the transcript is larger than {MAX_TRANSCRIPT_BYTES // 10**6} MB")
-    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
-    if match is None:
-        raise TranscriptError("the character encoding is not recognized; save the file as UTF-8")
-    segments = parse(str(match))
+    data = path.read_bytes()
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_TRANSCRIPT_BYTES)["encoding"]
+    try:
+        segments = parse(data.decode(encoding or "utf-8"))
+    except UnicodeDecodeError as error:
+        raise TranscriptError(
+            f"byte {error.start} is not valid {error.encoding}; save the file as UTF-8"
+        ) from error
     if not segments:
         raise TranscriptError("the file has no timed text")
     return sorted(segments, key=lambda segment: segment.start)

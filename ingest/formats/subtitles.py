@@ -21,6 +21,9 @@ VOICE_TAG = re.compile(r"<v(?=[\s.>])[^\s<>]*+([^<>]*+)>")
 TIME_TAG = re.compile(rf"<({TIME})>")
 # HTML-like tags and SubStation overrides such as {\an8}. Ruby text repeats the word that it annotates.
 MARKUP = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")
+NON_TEXT_CHARACTER = re.compile(
+    "[\0\x1a\ufeff]"
+)  # Padding, DOS end of file, and joined files' byte order marks.
 LINE_BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
 
 
@@ -47,7 +50,7 @@ def write_srt(segments: Sequence[Segment]) -> str:
 
 
 def _split_cues(text: str) -> Iterator[tuple[float, float, str]]:
-    lines = re.split(r"\r*\n|\r", text.replace("\ufeff", "").replace("\x1a", ""))
+    lines = re.split(r"\r*\n|\r", NON_TEXT_CHARACTER.sub("", text))
     timings = []
     for index, line in enumerate(lines):
         if match := TIMING_LINE.match(line):

@@ -1,12 +1,16 @@
 """Reads and writes Raadi's transcript JSON."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from asr.transcript import Root, Segment, Word, serialize_transcript
 from ingest.errors import NotATranscriptError, TranscriptError
 from ingest.formats.word_times import estimate_word_times, validate_span
+
+# JSON escapes can denote NUL and lone surrogates, which a database's text column rejects.
+UNSTORABLE_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def write_json(segments: Sequence[Segment]) -> str:
@@ -84,5 +88,4 @@ def _check_type(value: Any, location: str, value_type: type) -> Any:
     if not isinstance(value, value_type):
         type_name = {float: "a number", str: "a string", list: "an array", dict: "an object"}[value_type]
         raise TranscriptError(f"{location} must be {type_name}, not {json.dumps(value)[:40]}")
-    # A JSON escape can denote a lone surrogate, which no database column can store.
-    return value.encode("utf-8", "replace").decode("utf-8") if isinstance(value, str) else value
+    return UNSTORABLE_CHARACTER.sub("", value) if isinstance(value, str) else value

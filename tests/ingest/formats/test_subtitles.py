@@ -19,7 +19,14 @@ def summarize_cues(segments):
 @pytest.mark.parametrize("line_ending", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(FRENCH, "utf-8"), (FRENCH, "utf-8-sig"), (FRENCH, "cp1252"), (ARABIC, "utf-16"), (ARABIC, "cp1256")],
+    [
+        ("مطر", "utf-8"),
+        (FRENCH, "utf-8"),
+        (FRENCH, "utf-8-sig"),
+        (FRENCH, "cp1252"),
+        (ARABIC, "utf-16"),
+        (ARABIC, "cp1256"),
+    ],
 )
 def test_encodings_and_line_endings_give_the_same_cues(tmp_path, text, encoding, line_ending):
     path = tmp_path / "tape.SRT"

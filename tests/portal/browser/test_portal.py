@@ -35,7 +35,9 @@ ONSET_METER = """async () => {
 
 
 def write_long_recording(path):
-    waveform = np.tile(0.02 * np.sin(2 * np.pi * np.arange(20, dtype=np.float32) / 20), DURATION * SAMPLE_RATE // 20)
+    waveform = np.tile(
+        0.02 * np.sin(2 * np.pi * np.arange(20, dtype=np.float32) / 20), DURATION * SAMPLE_RATE // 20
+    )
     waveform[round(WORD_START * SAMPLE_RATE) : round((WORD_START + 0.5) * SAMPLE_RATE)] *= 30
     segments = [
         build_segment("maanta kalluun badan" if start == 3650 else "warkii iyo roobkii xalay", start)
