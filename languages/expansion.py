@@ -9,6 +9,7 @@ from languages.tokens import Token
 
 _SPACE = "[ \u00a0\u202f\u2009]"
 _WORD_END = r"(?![^\W\d_])"
+_ABBREVIATION_MARKS = "./°"
 _DAY = r"\d\d?"
 _DATE = (
     rf"(?:(?P<day>{_DAY})(?P<separator>[/.-])(?P<month>{_DAY})(?P=separator)(?P<year>\d{{4}}|(?<=/)\d\d)"
@@ -28,8 +29,29 @@ class Expander:
 
     def find_expansions(self, text: str) -> Iterator[Token]:
         """Yield each expression in `text`, in order, as a Token whose text is its spoken words."""
-        for match in self._pattern.finditer(text):
-            yield Token(self._spell_match(match), match.start(), match.end())
+        position = 0
+        # Scanning for one character is several times faster than trying the whole pattern at each index.
+        for trigger in self._trigger_pattern.finditer(text):
+            start = trigger.start()
+            if start < position:
+                continue
+            if trigger[0] in _ABBREVIATION_MARKS:
+                while start > position and text[start - 1].isalpha():
+                    start -= 1
+            if match := self._pattern.match(text, start):
+                position = match.end()
+                yield Token(self._spell_match(match), start, position)
+
+    @cached_property
+    def _symbols(self) -> str:
+        return "".join(key for key in self._grammar.currencies if len(key) == 1 and not key.isalpha())
+
+    @cached_property
+    def _trigger_pattern(self) -> re.Pattern[str]:
+        """Match a character that can start a number, or the first punctuation mark of an abbreviation."""
+        marks = _ABBREVIATION_MARKS
+        after_short_word = "|".join(rf"(?<=\b[^\W\d]{{{length}}}.)" for length in range(1, 5))
+        return re.compile(rf"[\d+%٪{self._symbols}{marks}](?:(?<![{marks}])|{after_short_word})")
 
     @cached_property
     def _abbreviations(self) -> dict[str, str]:
@@ -39,28 +61,27 @@ class Expander:
     def _pattern(self) -> re.Pattern[str]:
         grammar = self._grammar
         currency = _build_alternation(grammar.currencies)
-        symbols = "".join(key for key in grammar.currencies if len(key) == 1 and not key.isalpha())
         if grammar.has_decimal_comma:
             grouped = rf"\d{{1,3}}(?:(?:{_SPACE}\d{{3}})+|(?:\.\d{{3}})+|(?:,\d{{3}}){{2,}})"
         else:
-            grouped = rf"\d{{1,3}}(?:(?:[,٬]\d{{3}})+|(?:\.\d{{3}}){{2,}}|(?:(?:{_SPACE}|\.)000)+)"
+            # Nobody writes a third decimal that is zero, so 1.500 is a thousand and a half.
+            grouped = rf"\d{{1,3}}(?:(?:[,٬]\d{{3}})+|(?:\.\d{{3}}){{2,}}|\.\d\d0|(?:{_SPACE}000)+)"
         time = (
             rf"(?P<hour>\d\d?)(?::(?=\d\d(?!\d))|{grammar.hour_pattern})(?P<minute>\d\d)?"
             rf"(?::(?P<second>\d\d))?(?!\d)"
             rf"(?:{_SPACE}?(?P<period>{_build_alternation(grammar.day_periods)}){_WORD_END})?"
         )
         amount = (
-            rf"(?:(?P<leading_symbol>[{symbols}]{_SPACE}?|[%٪]))?"
+            rf"(?:(?P<leading_symbol>[{self._symbols}]{_SPACE}?|[%٪]))?"
             rf"(?P<integer>(?![0٠]){grouped}(?!\d)|\d++)(?:[.,٫](?P<fraction>\d++)(?![.,]\d))?"
             rf"(?:{_SPACE}?(?P<scale>{_build_alternation(grammar.scales)}){_WORD_END})?"
             rf"(?:{_SPACE}?(?:(?P<percent>[%٪])"
             rf"|(?P<noun>{currency}|{_build_alternation(grammar.units)})(?![\w'’])))?"
         )
         suffix = rf"(?:(?P<suffix>{grammar.suffix_pattern}){_WORD_END})?"
-        # The leading lookaheads reject most positions in one step.
         return re.compile(
-            rf"(?=[\d+%٪{symbols}])(?:{_DATE}|{_TELEPHONE}|{time}|{amount}){suffix}"
-            rf"|\b(?=\w{{1,4}}+[./°])(?<![./'’])(?P<abbreviation>{self._build_abbreviation_pattern()})",
+            rf"(?:{_DATE}|{_TELEPHONE}|{time}|{amount}){suffix}"
+            rf"|\b(?<![./'’])(?P<abbreviation>{self._build_abbreviation_pattern()})",
             re.IGNORECASE,
         )
 

@@ -1,16 +1,14 @@
 """The analysis steps of a language, with generic Unicode behavior as the default."""
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from languages.expansion import Expander
 from languages.number_grammar import NumberGrammar
 from languages.roots import LATIN_RULE, RootRule
-from languages.spelling import SpellingRules, SpellingTable, read_spelling_rows
+from languages.spelling import SpellingRow, SpellingRules, SpellingTable, read_spelling_rows
 from languages.tokens import Token, Tokenizer, WordMapper, fold_text, strip_accents
-
-WORD_CACHE_SIZE = 1 << 17
+from languages.word_cache import cache_by_word
 
 
 class Language:
@@ -35,16 +33,17 @@ class Language:
         self.code = code
         self.name = self.name or code
         self.spelling_path = spelling_path or self.shipped_spelling_path
-        self.normalize_word: Callable[[str], str] = lru_cache(WORD_CACHE_SIZE)(self._compute_normal_form)
-        self.stem_word: Callable[[str], str] = lru_cache(WORD_CACHE_SIZE)(self._compute_stem)
-        self.extract_roots: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_roots)
-        self.phonetize_word: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_phones)
-        self._map_expanded: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_expanded_words)
-        self._map_normalized: WordMapper = lru_cache(WORD_CACHE_SIZE)(self._compute_normalized_words)
+        self.normalize_word = cache_by_word(self._compute_normal_form)
+        self.stem_word = cache_by_word(self._compute_stem)
+        self.extract_roots = cache_by_word(self._compute_roots)
+        self.phonetize_word = cache_by_word(self._compute_phones)
+        self._map_folded = cache_by_word(lambda written: self._tokenizer.fold_word(written))
+        self._map_expanded = cache_by_word(self._compute_expanded_words)
+        self._map_normalized = cache_by_word(self._compute_normalized_words)
 
     def tokenize_text(self, text: str) -> list[Token]:
         """Return the lower-cased words of `text` as written, with one apostrophe form."""
-        return self._tokenizer.find_tokens(text, 0, len(text), self._tokenizer.fold_word)
+        return self._tokenizer.find_tokens(text, 0, len(text), self._map_folded)
 
     def expand_text(self, text: str) -> list[Token]:
         """Like `tokenize_text`, with numbers and abbreviations as words that share their source's offsets."""
@@ -63,6 +62,10 @@ class Language:
             if tokens not in readings:
                 readings.append(tokens)
         return readings
+
+    def read_spelling_rows(self) -> list[SpellingRow]:
+        """Return the rows of the spelling table in use: the archive's own, else the shipped one."""
+        return read_spelling_rows(self.spelling_path, self.normalize_letters) if self.spelling_path else []
 
     def is_name(self, word: str) -> bool:
         """Return whether normalized `word` is known to this language as a proper name."""
@@ -93,8 +96,7 @@ class Language:
 
     @cached_property
     def _spelling(self) -> SpellingTable:
-        rows = read_spelling_rows(self.spelling_path) if self.spelling_path else []
-        return SpellingTable(rows, self.spelling_rules)
+        return SpellingTable(self.read_spelling_rows(), self.spelling_rules)
 
     @cached_property
     def _expanders(self) -> list[Expander]:
@@ -106,30 +108,31 @@ class Language:
         if self._expanders:
             for spoken, start, end in self._expanders[grammar_index].find_expansions(text):
                 tokens += self._tokenizer.find_tokens(text, position, start, map_word)
-                tokens += [Token(word, start, end) for part in spoken.split() for word in map_word(part)]
+                tokens += [
+                    Token(word, start, end) for word in " ".join(map(map_word, spoken.split())).split()
+                ]
                 position = end
         return tokens + self._tokenizer.find_tokens(text, position, len(text), map_word)
 
-    def _compute_expanded_words(self, written: str) -> tuple[str, ...]:
-        words = self._tokenizer.fold_word(written)
-        if not self._expanders:
-            return words
-        grammar = self.number_grammars[0]
-        if spoken := grammar.spell_word(written):
-            return tuple(spoken.split())
-        if words == (written.lower(),):
-            return words
+    def _compute_expanded_words(self, written: str) -> str:
+        folded = self._tokenizer.fold_word(written)
+        if not self.number_grammars:
+            return folded
+        if spoken := self.number_grammars[0].spell_word(written):
+            return spoken
+        if folded == written.lower():
+            return folded
         # Folding can produce digits (from superscripts and fractions) and abbreviations.
-        return tuple(token.text for token in self.expand_text(" ".join(words)))
+        return " ".join(token.text for token in self.expand_text(folded))
 
-    def _compute_normalized_words(self, written: str) -> tuple[str, ...]:
-        words: list[str] = []
-        for word in self._compute_expanded_words(written):
-            normal_form = self.normalize_word(word)
-            if normal_form == word:
-                words += self._spelling.split_compound(word)
-            else:
-                # The normal form may be an abbreviation, or empty. Processing it again keeps idempotence.
-                tokens = self._tokenizer.find_tokens(normal_form, 0, len(normal_form), self._map_normalized)
-                words += [token.text for token in tokens]
-        return tuple(words)
+    def _compute_normalized_words(self, written: str) -> str:
+        spoken = self._compute_expanded_words(written)
+        if spoken == written:
+            spoken = self.normalize_word(written)
+            if spoken == written:
+                return " ".join(self._spelling.split_compound(written))
+        # One step can enable another, as when a normal form is an abbreviation. Repeating until nothing
+        # changes makes normalization idempotent.
+        if spoken.isalpha():
+            return self._map_normalized(spoken)
+        return " ".join(token.text for token in self._find_spoken_tokens(spoken, self._map_normalized, 0))

@@ -57,8 +57,8 @@ def _build_alternation(spellings: tuple[str, ...]) -> str:
 
 # For languages with no rule of their own: it cuts Latin-script words into syllable-sized pieces.
 LATIN_RULE = RootRule(
-    consonants=tuple("bcdfghjklmnpqrstvwxzçñŋɓɗƙ"),
-    vowels=(*VOWEL_PHONES, *"yàáâäæèéêëìíîïòóôöœùúûüɛɔ"),
+    consonants=("ch", "gn", "ph", "qu", "sh", "th", *"bcdfghjklmnpqrstvwxzçñŋɓɗƙ"),
+    vowels=("eau", "ai", "au", "ei", "eu", "oi", "ou", *VOWEL_PHONES, *"yàáâäæèéêëìíîïòóôöœùúûüɛɔ"),
 )
 
 

@@ -5,9 +5,11 @@ words of a split compound. Lines are in order of decreasing frequency, and `#` s
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count, pairwise
+from operator import itemgetter
 from pathlib import Path
 
 from languages.errors import LanguageError
@@ -52,21 +54,23 @@ class SpellingTable:
         self._canonical_forms: dict[str, str] = {}
         compound_rows = []
         for row in rows:
+            if len(row) == 1:
+                self._canonical_forms[row[0]] = row[0]
+                continue
             words = [form for form in row if " " not in form]
             for word in words:
                 self._canonical_forms[word] = words[0]
             if 0 < len(words) < len(row):
                 compound_rows.append((row, words[0]))
 
-        self._joined_forms: dict[str, dict[str, str]] = {}
+        self._joined_forms: dict[tuple[str, ...], str] = {}
         split_forms: dict[str, tuple[str, ...]] = {}
         for row, joined_form in compound_rows:
             pairs = [tuple(map(self.get_canonical_form, form.split())) for form in row if " " in form]
             if " " in row[0]:
                 split_forms[joined_form] = pairs[0]
             else:
-                for first, second in pairs:
-                    self._joined_forms.setdefault(second, {})[first] = joined_form
+                self._joined_forms.update(dict.fromkeys(pairs, joined_form))
         # Shortest first, so that a part which is itself a compound has been split already.
         self._split_forms: dict[str, tuple[str, ...]] = {}
         for word in sorted(split_forms, key=len):
@@ -88,16 +92,27 @@ class SpellingTable:
 
     def join_compounds(self, tokens: list[Token]) -> list[Token]:
         """Join neighbors that are usually written as one word. The result spans both."""
-        joined_forms = self._joined_forms
-        if not joined_forms:
+        if not self._joined_forms:
             return tokens
         result: list[Token] = []
-        for token in tokens:
-            while token[0] in joined_forms and result and result[-1].text in joined_forms[token.text]:
-                previous = result.pop()
-                token = Token(joined_forms[token.text][previous.text], previous.start, token.end)
-            result.append(token)
-        return result
+        position = 0
+        word_pairs = pairwise(map(itemgetter(0), tokens))
+        for index in compress(count(1), map(self._joined_forms.__contains__, word_pairs)):
+            if index >= position:
+                result += tokens[position:index]
+                position = index
+                # A joined word can be the first part of a longer compound.
+                while (
+                    position < len(tokens) and (result[-1].text, tokens[position].text) in self._joined_forms
+                ):
+                    result.append(tokens[position])
+                    position += 1
+                    self._join_last_tokens(result)
+        return result + tokens[position:]
+
+    def _join_last_tokens(self, tokens: list[Token]) -> None:
+        while len(tokens) > 1 and (joined := self._joined_forms.get((tokens[-2].text, tokens[-1].text))):
+            tokens[-2:] = [Token(joined, tokens[-2].start, tokens[-1].end)]
 
     @cached_property
     def _forms_by_key(self) -> dict[str, str]:
@@ -107,11 +122,15 @@ class SpellingTable:
         return dict(zip(keys, map(self._canonical_forms.__getitem__, words), strict=True))
 
 
-def read_spelling_rows(path: Path) -> list[SpellingRow]:
+def read_spelling_rows(path: Path, normalize_letters: Callable[[str], str]) -> list[SpellingRow]:
+    """Read a table, applying `normalize_letters` so that editors may keep accents and hamza."""
     try:
-        return parse_spelling_rows(path.read_text(encoding="utf-8-sig"), str(path))
+        content = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise LanguageError(f"{path}: a spelling table must be UTF-8 ({error})") from error
+    if not content.isascii():
+        content = re.sub(r"\S+", lambda match: normalize_letters(fold_text(match[0])), content)
+    return parse_spelling_rows(content, str(path))
 
 
 def parse_spelling_rows(content: str, source: str) -> list[SpellingRow]:
@@ -136,6 +155,10 @@ def parse_spelling_rows(content: str, source: str) -> list[SpellingRow]:
                 raise LanguageError(
                     f"{source}, line {line_number}: {form!r} is also on line {line_numbers[form]}"
                 )
+        if len(row) == 1 and " " in row[0]:
+            raise LanguageError(
+                f"{source}, line {line_number}: expected a tab and a variant after {row[0]!r}"
+            )
         if row:
             rows.append(row)
     return rows

@@ -12,7 +12,9 @@ class Substitutions:
 
     def apply(self, text: str) -> str:
         for pattern, replacement in self._compiled_rules:
-            text = pattern.sub(replacement, text)
+            # A search that fails, as most do, costs less than a substitution that finds nothing.
+            if pattern.search(text):
+                text = pattern.sub(replacement, text)
         return text
 
     @cached_property

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate, chain, compress, count, repeat
+from operator import not_
 from typing import NamedTuple
 
-WordMapper = Callable[[str], tuple[str, ...]]
+# Maps a written word to any number of words, separated by spaces.
+WordMapper = Callable[[str], str]
 
 APOSTROPHES = "'’‘ʼʻʾʿ`´′＇ꞌ"
 # Soft hyphen, zero-width joiners, direction marks and the byte order mark: invisible inside a word.
@@ -16,10 +19,12 @@ _TATWEEL = "\u0640"
 # Han and Hiragana are written without spaces, so each character is a word, as in Unicode Standard Annex 29.
 _UNSPACED = "\u3041-\u3096\u3400-\u4dbf\u4e00-\u9fff"
 _FOLDING = {
-    **str.maketrans(dict.fromkeys(APOSTROPHES + "Ꞌ", "'")),
+    **dict.fromkeys(map(ord, APOSTROPHES + "Ꞌ"), "'"),
     **str.maketrans("", "", _FORMAT_CHARACTERS + _VARIATION_SELECTORS + _TATWEEL),
     **str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2),
 }
+# Latin-1 and Arabic letters that folding only lower-cases.
+_PLAIN_LETTERS = re.compile("[a-zA-ZÀ-ÖØ-öø-ÿ\u0621-\u063a\u0641-\u064a]*")
 
 
 class Token(NamedTuple):
@@ -44,32 +49,41 @@ class Tokenizer:
         # The lookahead spares ASCII punctuation a scan of the several hundred ranges of marks.
         mark = f"(?=[^\\x00-\\xac])[{_build_mark_ranges()}{_FORMAT_CHARACTERS}]"
         self._pattern = re.compile(
-            f"{letter}++(?:{mark}{letter}*+|(?={apostrophe})(?!(?i:{elision})).{letter}++)*+"
-            f"(?:(?={apostrophe})(?i:{final_apostrophe}|{elision}).)?|[{_UNSPACED}]"
+            f"({letter}++(?:{mark}{letter}*+|(?={apostrophe})(?!(?i:{elision})).{letter}++)*+"
+            f"(?:(?={apostrophe})(?i:{final_apostrophe}|{elision}).)?|[{_UNSPACED}])"
         )
 
     def find_tokens(self, text: str, start: int, end: int, map_word: WordMapper) -> list[Token]:
         """Return what `map_word` makes of each written word of `text[start:end]`, with its offsets."""
-        # tuple.__new__ skips the Python-level constructor, which would double the cost of this loop.
-        create = tuple.__new__
-        return [
-            create(Token, (word, match.start(), match.end()))
-            for match in self._pattern.finditer(text, start, end)
-            for word in map_word(match[0])
-        ]
+        # Every per-word step is a built-in iterator. A Python loop over matches takes twice as long.
+        parts = self._pattern.split(text[start:end])
+        offsets = list(accumulate(map(len, parts), initial=start))
+        words = list(map(map_word, parts[1::2]))
+        fields = zip(words, offsets[1::2], offsets[2::2], strict=False)
+        tokens: list[Token] = list(map(tuple.__new__, repeat(Token), fields))
+        if all(words) and " " not in "".join(words):
+            return tokens
+        result: list[Token] = []
+        position = 0
+        for index in compress(count(), map(not_, map(str.isalpha, words))):
+            spoken, token_start, token_end = tokens[index]
+            result += tokens[position:index]
+            result += [Token(word, token_start, token_end) for word in spoken.split()]
+            position = index + 1
+        return result + tokens[position:]
 
-    def fold_word(self, word: str) -> tuple[str, ...]:
+    def fold_word(self, word: str) -> str:
         """Return the folded form of a written word. A ligature such as U+FDFA gives several words."""
-        if word.isascii() and word.isalnum():
-            return (word.lower(),)
         folded = fold_text(word)
-        return (word,) if folded == word else tuple(self._pattern.findall(folded))
+        return folded if folded == word or word.isascii() else " ".join(self._pattern.findall(folded))
 
 
 def fold_text(text: str) -> str:
     """Return `text` in lower-case NFKC with one apostrophe form and no invisible characters."""
     if text.isascii():
         return text.lower().replace("`", "'")
+    if _PLAIN_LETTERS.fullmatch(text):
+        return text.lower()
     lowered = unicodedata.normalize("NFKC", text.translate(_FOLDING)).lower()
     return unicodedata.normalize("NFKC", lowered.translate(_FOLDING))
 
@@ -84,5 +98,13 @@ def strip_accents(word: str) -> str:
 @cache
 def _build_mark_ranges() -> str:
     """Return the body of a character class for Unicode category M, which `re` has no name for."""
-    marks = (chr(code) for code in range(0x300, 0x1F000) if unicodedata.category(chr(code))[0] == "M")
+    # Only the blocks of living scripts that have marks are scanned, to keep start-up short.
+    codes = chain(
+        range(0x300, 0x3400),
+        range(0xA600, 0xAC00),
+        range(0xFB00, 0x12000),
+        range(0x16A00, 0x17000),
+        range(0x1E000, 0x1EA00),
+    )
+    marks = (chr(code) for code in codes if unicodedata.category(chr(code))[0] == "M")
     return "".join(marks)

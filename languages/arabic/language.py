@@ -1,18 +1,18 @@
 """The analysis steps of Arabic."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 
 from languages.arabic.letters import is_arabic_word, normalize_letters, phonetize_word, unify_hamza
 from languages.arabic.morphology import analyze_word
 from languages.arabic.numbers import NUMBER_GRAMMARS
-from languages.language import WORD_CACHE_SIZE, Language
+from languages.language import Language
 from languages.tokens import fold_text, strip_accents
+from languages.word_cache import cache_by_word
 
 # "Hundred" has two spellings, alone and in compounds: مئة and مائة.
 _HUNDRED = re.compile(r"\A([وفبل]?(?:ال|ل)?(?:ثلاث|اربع|خمس|ست|سبع|ثمان|تسع)?م)ي(?=(?:ه|تان|تين)\Z)")
-_analyze_word = lru_cache(WORD_CACHE_SIZE)(analyze_word)
+_analyze_word = cache_by_word(analyze_word)
 
 
 class Arabic(Language):

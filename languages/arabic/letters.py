@@ -16,7 +16,8 @@ _HAMZA_SEATS = Substitutions(
     (r"(?<=[يىئ])ء+\Z", ""),
 )
 _NORMAL_LETTERS = str.maketrans("أإآؤئةى", "اااويهي")
-_ONE_HAMZA = {**_UNVOWELED, **str.maketrans({**dict.fromkeys("إؤئء", "أ"), "آ": "أا"})}
+_FOLDED_CHARACTER = re.compile(f"[ء{''.join(map(chr, _UNVOWELED | _NORMAL_LETTERS))}]")
+_ONE_HAMZA = {**_UNVOWELED, **str.maketrans("إؤئء", "أأأأ"), ord("آ"): "أا"}
 
 _PHONES = {
     **dict(zip("بتثجحخدذرزسشصضطظعغ", "b t θ dʒ ħ χ d ð r z s ʃ sˤ dˤ tˤ ðˤ ʕ ɣ".split(), strict=True)),
@@ -45,7 +46,7 @@ _PRONUNCIATION = Substitutions(
 
 
 def is_arabic_word(word: str) -> bool:
-    return re.match("[\u0621-\u06d3]", word) is not None
+    return "\u0621" <= word[:1] <= "\u06d3"
 
 
 def remove_diacritics(word: str) -> str:
@@ -54,6 +55,8 @@ def remove_diacritics(word: str) -> str:
 
 def normalize_letters(word: str) -> str:
     """Remove diacritics, and fold hamza seats, tāʾ marbūṭa and alif maqṣūra to plain letters."""
+    if not _FOLDED_CHARACTER.search(word):
+        return word
     return _HAMZA_SEATS.apply(remove_diacritics(word)).translate(_NORMAL_LETTERS)
 
 

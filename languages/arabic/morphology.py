@@ -8,7 +8,7 @@ written, and are not required.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, product
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from typing import NamedTuple
 from languages.arabic.affixes import ANY_CLASS, NOUN, PARTICLE, PREFIXES, SUFFIXES, VERB
 from languages.arabic.letters import normalize_letters, unify_hamza
 from languages.tables import read_word_list, read_word_rows
+from languages.word_cache import cache_by_word
 
 _UNLISTED_ROOT_COST = 9.0
 _MISSING_HAMZA_COST = 1.0
@@ -26,15 +27,21 @@ _MISPLACED_HAMZA_COST = 2.0
 _UNANALYZED_LETTER_COST = 1.2
 _UNANALYZED_COST = 6.0
 _MAX_WORD_LENGTH = 20
+_MAX_PREFIX_LENGTH = max(map(len, PREFIXES))
+_MAX_SUFFIX_LENGTH = max(map(len, SUFFIXES))
 _WEAK_LETTERS = frozenset("اويىةأ")
-# Only these letters occur in patterns. Masking the others lets stems share their list of matching patterns.
-_MASK = str.maketrans(dict.fromkeys("بثجحخذرشظعغفقكله", "*"))
+# Masking the letters that no pattern has, in its first three letters or after them, lets many stems
+# share one list of matching patterns.
+_HEAD_MASK = str.maketrans(dict.fromkeys("بثجحخذرشظعغفقكله", "*"))
+_TAIL_MASK = _HEAD_MASK | str.maketrans(dict.fromkeys("دزسصضطم", "*"))
+_get_cost = itemgetter(0)
 
+LetterGetter = Callable[[str], tuple[str, ...]]
 RootIndex = dict[tuple[str, ...], tuple[float, str]]
 
 
 class Analysis(NamedTuple):
-    """The stem's range in the word, and the root, which is empty for a particle, a name or a loanword."""
+    """The stem's range in the word, and the root, which is empty for a name or a loanword."""
 
     stem_start: int
     stem_end: int
@@ -44,9 +51,12 @@ class Analysis(NamedTuple):
 class _Pattern(NamedTuple):
     cost: float
     word_classes: int
-    get_radicals: Callable[[str], tuple[str, ...]]
+    get_radicals: LetterGetter
     roots: RootIndex
     is_sound: bool
+
+
+PatternsByLetters = dict[tuple[str, ...], list[_Pattern]]
 
 
 def analyze_word(word: str) -> Analysis:
@@ -55,69 +65,62 @@ def analyze_word(word: str) -> Analysis:
     best_cost, best = float("inf"), (0, length, "")
     if length > _MAX_WORD_LENGTH:
         return Analysis(*best)
-    listed_stems = _load_listed_stems()
-    suffixes = [
-        (end, *SUFFIXES[word[end:]])
-        for end in range(length, max(1, length - 6), -1)
-        if word[end:] in SUFFIXES
-    ]
-    for start, prefix_cost, prefix_classes in _list_prefixes(word[:4]):
-        for end, suffix_cost, suffix_classes in suffixes:
-            affix_cost = prefix_cost + suffix_cost
-            word_classes = prefix_classes & suffix_classes
-            if end - start < 2 or not word_classes or affix_cost >= best_cost:
-                continue
-            stem = word[start:end]
-            if stem in listed_stems:
-                cost, root, listed_classes = listed_stems[stem]
-                if listed_classes & word_classes and affix_cost + cost < best_cost:
-                    best_cost, best = affix_cost + cost, (start, end, root)
-            if end - start > 2 or end - start == length:
-                cost = affix_cost + _UNANALYZED_COST + _UNANALYZED_LETTER_COST * (end - start)
-                if cost < best_cost:
-                    best_cost, best = cost, (start, end, "")
-            for pattern_cost, pattern_classes, get_radicals, roots, is_sound in _list_patterns(
-                stem.translate(_MASK)
-            ):
-                cost = affix_cost + pattern_cost
-                if cost >= best_cost:
-                    break
-                if pattern_classes & word_classes:
-                    radicals = get_radicals(stem)
-                    if radicals in roots:
-                        root_cost, root = roots[radicals]
-                        if cost + root_cost < best_cost:
-                            best_cost, best = cost + root_cost, (start, end, root)
-                    elif (
-                        is_sound
-                        and cost + _UNLISTED_ROOT_COST < best_cost
-                        and _WEAK_LETTERS.isdisjoint(radicals)
-                    ):
-                        best_cost, best = cost + _UNLISTED_ROOT_COST, (start, end, "".join(radicals))
+    suffixes = _list_suffixes(word[-_MAX_SUFFIX_LENGTH:])
+    for start, prefix_cost, prefix_classes in _list_prefixes(word[:_MAX_PREFIX_LENGTH]):
+        for suffix_length, suffix_cost, suffix_classes in suffixes:
+            end, word_classes = length - suffix_length, prefix_classes & suffix_classes
+            if word_classes and end - start >= 2:
+                for stem_cost, stem_classes, root in _list_stem_roots(word[start:end]):
+                    if stem_classes & word_classes:
+                        if prefix_cost + stem_cost + suffix_cost < best_cost:
+                            best_cost, best = prefix_cost + stem_cost + suffix_cost, (start, end, root)
+                        break
     return Analysis(*best)
 
 
-@lru_cache(1 << 15)
+@cache_by_word
 def _list_prefixes(beginning: str) -> list[tuple[int, float, int]]:
     sizes = range(len(beginning) + 1)
     return [(size, *PREFIXES[beginning[:size]]) for size in sizes if beginning[:size] in PREFIXES]
 
 
-@lru_cache(1 << 16)
+@cache_by_word
+def _list_suffixes(ending: str) -> list[tuple[int, float, int]]:
+    suffixes = (ending[index:] for index in range(len(ending), -1, -1))
+    return [(len(suffix), *SUFFIXES[suffix]) for suffix in suffixes if suffix in SUFFIXES]
+
+
+@cache_by_word
+def _list_stem_roots(stem: str) -> tuple[tuple[float, int, str], ...]:
+    """Return the cost, word classes and root of each way to derive `stem`, cheapest first."""
+    candidates = []
+    if len(stem) > 2:
+        candidates.append((_UNANALYZED_COST + _UNANALYZED_LETTER_COST * len(stem), ANY_CLASS, ""))
+    if listed_stem := _load_listed_stems().get(stem):
+        candidates.append(listed_stem)
+    masked_stem = stem[:3].translate(_HEAD_MASK) + stem[3:].translate(_TAIL_MASK)
+    for cost, word_classes, get_radicals, roots, is_sound in _list_patterns(masked_stem):
+        radicals = get_radicals(stem)
+        if entry := roots.get(radicals):
+            candidates.append((cost + entry[0], word_classes, entry[1]))
+        elif is_sound and _WEAK_LETTERS.isdisjoint(radicals):
+            candidates.append((cost + _UNLISTED_ROOT_COST, word_classes, "".join(radicals)))
+    return tuple(sorted(candidates, key=_get_cost))
+
+
+@cache_by_word
 def _list_patterns(masked_stem: str) -> list[_Pattern]:
     """Return the patterns whose fixed letters `masked_stem` has, cheapest first."""
     patterns: list[_Pattern] = []
     for get_fixed_letters, patterns_by_letters in _load_patterns().get(len(masked_stem), ()):
         patterns += patterns_by_letters.get(get_fixed_letters(masked_stem), ())
-    return sorted(patterns, key=itemgetter(0))
+    return sorted(patterns, key=_get_cost)
 
 
 @cache
-def _load_patterns() -> dict[int, list[tuple[Callable[[str], object], dict[object, list[_Pattern]]]]]:
+def _load_patterns() -> dict[int, list[tuple[LetterGetter, PatternsByLetters]]]:
     """Index the patterns by length, then by the indexes of their fixed letters, then by those letters."""
-    index: dict[tuple[int, tuple[int, ...]], dict[object, list[_Pattern]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    index: dict[tuple[int, tuple[int, ...]], PatternsByLetters] = defaultdict(lambda: defaultdict(list))
     for shape, class_letters, cost, *templates in read_word_rows(__file__, "patterns.txt"):
         word_classes = (NOUN if "n" in class_letters else 0) | (VERB if "v" in class_letters else 0)
         for template in chain.from_iterable(map(_list_spellings, templates)):
@@ -134,7 +137,7 @@ def _load_patterns() -> dict[int, list[tuple[Callable[[str], object], dict[objec
     return patterns_by_length
 
 
-def _build_getter(indexes: tuple[int, ...]) -> Callable[[str], tuple[str, ...]]:
+def _build_getter(indexes: tuple[int, ...]) -> LetterGetter:
     return itemgetter(*indexes) if len(indexes) > 1 else lambda text: tuple(text[index] for index in indexes)
 
 
@@ -183,15 +186,14 @@ def _load_roots() -> str:
 
 
 @cache
-def _load_listed_stems() -> dict[str, tuple[float, str, int]]:
-    """Map each irregular or underived stem to its cost, its root (empty if none) and its word classes."""
-    entries = {
-        word: (-0.5, "", PARTICLE if len(word) <= 3 else ANY_CLASS)
-        for word in read_word_list(__file__, "underived.txt")
-    }
+def _load_listed_stems() -> dict[str, tuple[float, int, str]]:
+    """Map each irregular stem, particle and loanword to its cost, word classes and root."""
+    entries = dict.fromkeys(read_word_list(__file__, "loanwords.txt"), (-0.5, NOUN, ""))
+    for word in read_word_list(__file__, "particles.txt"):
+        entries[word] = (-0.5, PARTICLE, normalize_letters(word))
     for root, *stems in read_word_rows(__file__, "irregular.txt"):
         # Two letters are often found by chance inside a longer word.
-        entries.update({stem: (1.9 if len(stem) == 2 else 0.5, root, NOUN | VERB) for stem in stems})
+        entries.update({stem: (1.9 if len(stem) == 2 else 0.5, NOUN | VERB, root) for stem in stems})
     return {
         unify_hamza(spell(stem)): entry
         for spell in (normalize_letters, str)

@@ -41,6 +41,9 @@ class French(Language):
         # Without accents, publié looks like publie, which loses its i, while publier keeps it.
         return stem[:-1] if len(stem) > 4 and stem[-1] in "iy" else stem
 
+    def _compute_roots(self, word: str) -> tuple[str, ...]:
+        return (word,) if word.endswith("'") else super()._compute_roots(word)
+
     def _compute_phones(self, word: str) -> tuple[str, ...]:
         return phonetize_word(fold_text(word))
 

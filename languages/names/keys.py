@@ -2,21 +2,20 @@
 
 import re
 from collections import defaultdict
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from languages.arabic.letters import is_arabic_word, normalize_letters
-from languages.language import WORD_CACHE_SIZE
 from languages.names.transliteration import transliterate_name
 from languages.registry import get_language
 from languages.tables import read_word_rows
 from languages.tokens import fold_text, strip_accents
+from languages.word_cache import WORD_CACHE_SIZE, cache_by_word
 
 _VOWELS_AND_GLIDES = str.maketrans("", "", "aeiouwy'")
 # The article after "Abd" is written or not: Abdoulkader, Cabdiqaadir.
-_ARTICLE_AFTER_ABD = re.compile(r"\Aabtl(?=[^ah])")
+_ARTICLE_AFTER_ABD = re.compile(r"\Aabtl(?=[^ah]|h[^a])")
 # Words that form one name with the next word.
 _BOUND_WORDS = frozenset(("عبد", "abd", "abdel", "abdul", "abdoul", "cabdul"))
 # Normalization makes it equal to the name علي.
@@ -30,13 +29,21 @@ class _Gazetteer(NamedTuple):
     keys_by_skeleton: dict[str, dict[str, str]]
 
 
-@lru_cache(WORD_CACHE_SIZE)
 def compute_name_key(word: str, language_code: str | None = None) -> str:
     """Return a key that the spellings of a name share, or "" if `word` has no letters.
 
     A full name gives the keys of its words, separated by spaces. Afar needs its `language_code`, because
     it gives c, q and x other sounds than Somali does.
     """
+    return _get_key_function(language_code or "und")(word)
+
+
+@cache_by_word
+def _get_key_function(language_code: str) -> Callable[[str], str]:
+    return cache_by_word(partial(_compute_full_key, language_code=get_language(language_code).code))
+
+
+def _compute_full_key(word: str, language_code: str) -> str:
     word = fold_text(word)
     if word.isalpha():
         return _compute_word_key(word, language_code)
@@ -84,6 +91,10 @@ def _compute_word_key(word: str, language_code: str | None) -> str:
     listed_keys = gazetteer.keys_by_skeleton.get(skeleton)
     if not listed_keys:
         return skeleton
+    if len(set(listed_keys.values())) == 1:
+        return next(iter(listed_keys.values()))
+    from rapidfuzz.distance import Levenshtein  # Here, because importing it takes longer than this package.
+
     return listed_keys[min(listed_keys, key=lambda listed: Levenshtein.distance(sounds, listed))]
 
 

@@ -4,7 +4,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from languages.number_grammar import NumberGrammar
 
@@ -19,13 +19,15 @@ _ARTICLE_CONSONANTS = {
 }
 _DETERMINER = "[kdt](?:ii?|aas?|an?|u|ood(?:a|ii)|eed(?:a|ii))(?:ba|na)?"
 
+Conjunctions = Literal["last", "all", "none"]
+
 
 @dataclass(frozen=True)
 class SomaliNumbers(NumberGrammar):
     """Speakers differ in the order of tens and units, and in which groups they join with "iyo"."""
 
     units_first_below: int = 100
-    conjunctions: Literal["last", "all", "none"] = "last"
+    conjunctions: Conjunctions = "last"
 
     months = tuple(
         """
@@ -158,5 +160,5 @@ class SomaliNumbers(NumberGrammar):
 NUMBER_GRAMMARS = tuple(
     SomaliNumbers(units_first_below, conjunctions)
     for units_first_below in (100, 20, 0)
-    for conjunctions in ("last", "all", "none")
+    for conjunctions in get_args(Conjunctions)
 )

@@ -1,6 +1,7 @@
 """`raadi text`: show how text is analyzed, and learn an archive's spelling table."""
 
 import codecs
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -10,7 +11,7 @@ import click
 from languages import Language, LanguageError, get_language
 from languages.corpus import decode_lines, read_corpus_lines
 from languages.registry import get_spelling_path
-from languages.spelling import read_spelling_rows, write_spelling_rows
+from languages.spelling import write_spelling_rows
 from languages.spelling_learner import learn_spelling_rows
 
 
@@ -47,9 +48,9 @@ def _add_line_command(name: str, description: str, analyze: Callable[[Language, 
     @_language_option
     @_encoding_option
     def analyze_lines(files: tuple[BinaryIO, ...], language: Language, encoding: str) -> None:
-        output = click.get_binary_stream("stdout")
+        output = sys.stdout.buffer
         is_interactive = output.isatty()
-        for stream in files or (click.get_binary_stream("stdin"),):
+        for stream in files or (sys.stdin.buffer,):
             for line in decode_lines(stream, getattr(stream, "name", "<stdin>"), encoding):
                 output.write(f"{' '.join(filter(None, analyze(language, line)))}\n".encode())
                 if is_interactive:
@@ -100,8 +101,7 @@ def learn_spelling(
 
     PATHS are text files, or directories of .txt, .jsonl, .srt and .vtt files.
     """
-    base_path = None if from_scratch else language.spelling_path
-    base_rows = read_spelling_rows(base_path) if base_path else []
+    base_rows = [] if from_scratch else language.read_spelling_rows()
     rows = learn_spelling_rows(read_corpus_lines(paths, encoding), language, base_rows)
     table_path = output_path or get_spelling_path(language.code)
     if table_path is None:
