@@ -79,7 +79,7 @@ def _rebuild_generation(on_progress: ProgressCallback | None) -> int:
 
 def _write_pending_changes() -> int:
     recording_count = 0
-    # Entries that arrive from now on are left to the next call, so that a busy archive cannot prolong this one.
+    # Later entries are left to the next call, so that a busy archive cannot prolong this one.
     entries = list(OutboxEntry.objects.order_by("recording_id").values_list("pk", "recording_id"))
     for start in range(0, len(entries), BATCH_SIZE):
         entry_ids, recording_ids = zip(*entries[start : start + BATCH_SIZE], strict=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from languages import Language, Token, get_language
-from languages.language import WORD_CACHE_SIZE
-from languages.names import compute_name_key
+from languages.names import compute_name_key, is_known_name
 from languages.tokens import strip_accents
+from languages.word_cache import WORD_CACHE_SIZE
 from search.schema import Level
 
 PLACEHOLDER = "_"  # Holds the position of a word that has no term at a level. No tokenizer emits it.
@@ -51,13 +51,25 @@ def stem_words(words: list[str], language: Language) -> list[str]:
 
 def detect_metadata_language(text: str, recording_language: str) -> Language:
     """Return the language of a catalog value, which is often not the language of the speech."""
-    if any(unicodedata.bidirectional(character) == "AL" for character in text):
+    if is_arabic_script(text):
         return get_language("ar")
     language = get_language(recording_language)
     # The Somali and Afar alphabets, which have root rules, have no accents.
     return get_language("fr") if language.root_rule and strip_accents(text) != text else language
 
 
+def is_arabic_script(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(character) == "AL" for character in text)
+
+
+def build_name_term(word: str, language: Language, spelling_language_code: str | None) -> str:
+    """Return the term that `word` has as a name in a text in `language`."""
+    key = compute_name_key(word, spelling_language_code).replace(" ", "") if not word.isdigit() else ""
+    return f"{language.code}:{key}" if key else PLACEHOLDER
+
+
 @lru_cache(WORD_CACHE_SIZE)
 def _compute_name_term(word: str, is_capitalized: bool, language: Language) -> str:
-    return (is_capitalized and compute_name_key(word, language.code)) or PLACEHOLDER
+    """A name key is too coarse for ordinary words, so only names get one."""
+    is_name = is_capitalized or is_known_name(word, language.code)
+    return build_name_term(word, language, language.code) if is_name else PLACEHOLDER

@@ -12,12 +12,12 @@ MIN_CONFIDENCE = 0.02  # The lowest threshold: below it nearly every passage wou
 @dataclass(frozen=True, slots=True)
 class Calibration:
     # The log-odds of a detection are linear in the query's letter count and in the detection's costs.
-    bias: float = -3.0
-    letter_weight: float = 0.75
-    cost_weight: float = 0.5
+    bias: float = -3.9
+    letter_weight: float = 1.0
+    cost_weight: float = 0.4
     uncertainty_weight: float = 0.0
     # The threshold's log-odds grow with the logarithm of the duration beyond `base_duration` seconds.
-    base_threshold: float = 0.4
+    base_threshold: float = 0.3
     base_duration: float = 600.0
     duration_weight: float = 0.6
     max_threshold: float = 0.99

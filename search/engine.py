@@ -89,11 +89,11 @@ class _Search:
             MAX_VERIFIED_COUNT_WITH_THRESHOLD if request.min_confidence else MAX_VERIFIED_COUNT
         )
         clause = self.match_clause if self.sort_field else build_ranking_clause(self.query)
-        limit = max(page.stop, max_verified_count)
+        limit = max(page.stop, max_verified_count, MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH)
         text_count, text_ids = self.backend.search_recordings(self._restrict(clause), limit, self.sort_field)
         if text_count <= MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH:
             self.spots = self._find_spots()
-        phonetic_ids = self._find_phonetic_recordings()
+        phonetic_ids = self._find_phonetic_recordings(text_ids)
         if text_count <= max_verified_count:
             entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.text_threshold))
             text_ids = [entry.recording.id for entry in entries if entry.match.grade.rank != PHONETIC_RANK]
@@ -150,7 +150,7 @@ class _Search:
         is_reachable = self.calibration.compute_max_cost(len(key), self.threshold) >= 0
         return key if is_reachable and MIN_PHONETIC_KEY_LENGTH <= len(key) <= MAX_PHONETIC_KEY_LENGTH else ""
 
-    def _find_phonetic_recordings(self) -> list[int]:
+    def _find_phonetic_recordings(self, text_ids: list[int]) -> list[int]:
         """Return the most confident of the recordings that satisfy the query only with their spots."""
         if not self.spots:
             return []
@@ -163,9 +163,8 @@ class _Search:
             for leaf in leaf_spots:
                 extra_ids[leaf].append(recording_id)
         filters = (select_recordings(self.spots), build_match_clause(self.query, extra_ids), self.restriction)
-        matches = self.backend.search_recordings(
-            All(filters=filters, excluded=(self.match_clause,)), len(self.spots)
-        )
+        clause = All(filters=filters, excluded=(select_recordings(text_ids),))
+        matches = self.backend.search_recordings(clause, len(self.spots))
         return sorted(matches.ids, key=lambda pk: (-confidences[pk], pk))[:MAX_PHONETIC_RECORDING_COUNT]
 
     def _merge_ids(self, text_ids: list[int], phonetic_ids: list[int], limit: int) -> list[int]:

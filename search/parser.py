@@ -37,9 +37,9 @@ def parse_query(text: str, *, require_all_terms: bool = True) -> Node:
 def check_query_limits(text: str) -> None:
     if len(text) > MAX_QUERY_LENGTH:
         raise QueryError(f"The query has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}.")
-    term_count = len(
-        split_words(re.sub(r"\b(?:OR|AND)\b|\b(?:title|speaker|collection):|~[0-9]+", " ", text))
-    )
+    # Only an operator between two operands is discounted.
+    syntax = r"(?<=\S)\s+(?:OR|AND)\s+(?=\S)|\b(?:title|speaker|collection):(?=\S)|(?<=[\"”»])~[0-9]+"
+    term_count = len(split_words(re.sub(syntax, " ", text)))
     if term_count > MAX_TERM_COUNT:
         raise QueryError(f"The query has {term_count} terms; the limit is {MAX_TERM_COUNT}.")
 

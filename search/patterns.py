@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from languages import Language
-from languages.names import compute_name_key
-from search.analysis import MAX_TERM_LENGTH, PLACEHOLDER, analyze_text, stem_words
+from languages.names import is_known_name
+from search.analysis import (
+    MAX_TERM_LENGTH,
+    PLACEHOLDER,
+    analyze_text,
+    build_name_term,
+    is_arabic_script,
+    stem_words,
+)
 from search.parser import split_words
 from search.query import And, Leaf, Node, Or, iterate_leaves
 from search.results import MATCH_RANKS, MatchType
@@ -14,6 +21,7 @@ from search.schema import Level
 
 # Longer queries get no compound patterns and simpler scoring, to stay under Lucene's 1,024 clauses.
 MAX_EXPANDED_LEAF_COUNT = 6
+MAX_PATTERN_COUNT = 384
 MAX_READING_COUNT = 8
 COMPOUND_LENGTHS = range(6, 21)
 MIN_COMPOUND_PART_LENGTH = 2
@@ -52,32 +60,47 @@ class AnalyzedQuery:
 
 
 def analyze_query(tree: Node, languages: Sequence[Language]) -> AnalyzedQuery:
-    is_long = len(set(iterate_leaves(tree, include_excluded=True))) > MAX_EXPANDED_LEAF_COUNT
+    is_long = len(list(iterate_leaves(tree, include_excluded=True))) > MAX_EXPANDED_LEAF_COUNT
     sources = [_iterate_patterns] if is_long else [_iterate_patterns, _iterate_readings, _iterate_compounds]
     if not is_long:
         tree = _add_compound_phrases(tree, languages)
     patterns = {}
-    for leaf in iterate_leaves(tree, include_excluded=True):
+    leaves = list(iterate_leaves(tree, include_excluded=True))
+    for leaf in leaves:
         found = (
             pattern for source in sources for language in languages for pattern in source(leaf, language)
         )
-        patterns[leaf] = sorted(dict.fromkeys(found), key=lambda pattern: MATCH_RANKS[pattern.match_type])
+        ranked = sorted(dict.fromkeys(found), key=lambda pattern: MATCH_RANKS[pattern.match_type])
+        patterns[leaf] = ranked[: MAX_PATTERN_COUNT // len(leaves)]
     return AnalyzedQuery(tree, patterns, languages)
 
 
 def _iterate_patterns(leaf: Leaf, language: Language) -> Iterator[Pattern]:
-    terms = analyze_text(leaf.text, language).terms
+    analysis = analyze_text(leaf.text, language)
+    terms = analysis.terms
     written = terms[Level.WRITTEN]
     if leaf.is_prefix and len(written) == 1:
         normalized = language.normalize_word(written[0]) or written[0]
         yield Pattern(Level.WRITTEN, (written[0],), MatchType.EXACT, is_prefix=True)
         yield Pattern(Level.NORMALIZED, (normalized,), MatchType.VARIANT, is_prefix=True)
         return
-    terms[Level.NAME] = [compute_name_key(word) or PLACEHOLDER for word in written]
+    terms[Level.NAME] = [
+        build_name_term(word, language, None)
+        if _may_be_foreign_name(word, leaf.text[token.start].isupper(), language)
+        else PLACEHOLDER
+        for word, token in zip(written, analysis.written_tokens, strict=True)
+    ]
     for level, sequence in terms.items():
         if sequence and PLACEHOLDER not in sequence:
             slop = leaf.slop if len(sequence) > 1 else 0
             yield Pattern(level, tuple(sequence), LEVEL_MATCH_TYPES[level], slop)
+
+
+def _may_be_foreign_name(word: str, is_capitalized: bool, language: Language) -> bool:
+    """Return whether a text in `language` could spell this query word as a name in another way."""
+    if is_arabic_script(word) != (language.code == "ar") or is_known_name(word):
+        return True
+    return is_capitalized and not is_known_name(word, language.code)
 
 
 def _iterate_readings(leaf: Leaf, language: Language) -> Iterator[Pattern]:

@@ -17,6 +17,7 @@ from search.schema import Level, get_field_name
 # The steps exceed any BM25 sum, so that the match type ranks first and then a confident recognition.
 MATCH_SCORES = {MatchType.EXACT: 4000.0, MatchType.VARIANT: 3000.0, MatchType.STEM: 500.0}
 CONFIDENT_SCORE = 200.0
+MAX_BM25_CLAUSE_COUNT = 128
 BM25_BOOSTS = {
     (Scope.SPEECH, Level.STEM): 1.0,
     (Scope.SPEECH, Level.NORMALIZED): 0.5,
@@ -70,7 +71,8 @@ def build_ranking_clause(query: AnalyzedQuery) -> Clause:
         )
 
     leaves = list(dict.fromkeys(iterate_leaves(query.tree)))
-    relevance = [clause for leaf in leaves for clause in _list_bm25_clauses(leaf, query)]
+    leaf_limit = MAX_BM25_CLAUSE_COUNT // max(len(leaves), 1)
+    relevance = [clause for leaf in leaves for clause in _list_bm25_clauses(leaf, query)[:leaf_limit]]
     if query.is_long:
         return All(filters=(build_match_clause(query),), optional=tuple(relevance))
     confidence = _build_tree(query.tree, query, lambda leaf: _build_confidence_clause(query.patterns[leaf]))
@@ -113,8 +115,6 @@ def _build_confidence_clause(patterns: list[Pattern]) -> Clause:
 
 def _list_bm25_clauses(leaf: Leaf, query: AnalyzedQuery) -> list[Clause]:
     boosts = {(leaf.scope, Level.STEM): 1.0} if leaf.scope else BM25_BOOSTS
-    if len(query.patterns) * len(query.languages) > 64:
-        boosts = dict(list(boosts.items())[:1])
     return [
         Term(get_field_name(scope, level), term, boost)
         for (scope, level), boost in boosts.items()

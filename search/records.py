@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from search.concordance import Layout
 from search.documents import RecordingDocument, RecordingSummary
 from search.query import Scope
 from search.schema import Level, get_field_name
-from search.sounds import fold_sounds, list_sound_terms
+from search.sounds import fold_sounds, fold_word_sounds, join_keys, list_sound_terms
 
 MIN_VOCABULARY_CONFIDENCE = 70  # Hundredths.
 UNDATED_SORT_DAY = 1 << 22  # Greater than the ordinal of any date.
@@ -32,34 +32,39 @@ class RecordingRecords:
 
 
 def build_records(document: RecordingDocument) -> RecordingRecords:
-    recording, segments = document.recording, list(document.passages.values())
+    recording, segments = document.recording, document.passages.values()
     languages = {code: get_language(code) for code in {segment.language for segment in segments}}
     speakers = sorted({segment.speaker for segment in segments if segment.speaker})
     shared = _build_filter_values(recording, speakers, [language.code for language in languages.values()])
-    analyses = [analyze_text(join_words(segment), languages[segment.language]) for segment in segments]
-    layout = _build_layout(document, analyses)
-    speech = {level: [term for analysis in analyses for term in analysis.terms[level]] for level in Level}
+    speech: dict[Level, list[str]] = {level: [] for level in Level}
+    layout_builder = _LayoutBuilder()
+    passages = []
+    for passage_id, segment in document.passages.items():
+        language = languages[segment.language]
+        analysis = analyze_text(join_words(segment), language)
+        for level, sequence in analysis.terms.items():
+            speech[level] += sequence
+        layout_builder.add_passage(passage_id, segment, analysis)
+        passages.append({**shared, "id": passage_id, **_build_sound_values(segment, analysis, language)})
+    layout = layout_builder.build_layout()
     terms = {Scope.SPEECH: speech, **_analyze_metadata(recording, speakers)}
-    confident_positions = np.flatnonzero(layout.confidences >= MIN_VOCABULARY_CONFIDENCE).tolist()
-    vocabulary = {*map(speech[Level.WRITTEN].__getitem__, confident_positions)}
+    confident_words = compress(
+        speech[Level.WRITTEN], (layout.confidences >= MIN_VOCABULARY_CONFIDENCE).tolist()
+    )
     record = {
         **shared,
         **{
             get_field_name(scope, level): " ".join(sequence)
             for scope, sequences in terms.items()
             for level, sequence in sequences.items()
-            if any(term != PLACEHOLDER for term in sequence)
+            if sequence.count(PLACEHOLDER) < len(sequence)
         },
         "id": recording.id,
-        "vocabulary": sorted(vocabulary.union(terms[Scope.METADATA][Level.WRITTEN]) - {PLACEHOLDER}),
+        "vocabulary": sorted({*confident_words, *terms[Scope.METADATA][Level.WRITTEN]} - {PLACEHOLDER}),
         "layout": layout.pack(),
         "duration": round(recording.duration),
         **compute_sort_keys(recording),
     }
-    passages = [
-        {**shared, "id": passage_id, **_build_sound_values(segment, analysis, languages[segment.language])}
-        for passage_id, segment, analysis in zip(document.passages, segments, analyses, strict=True)
-    ]
     return RecordingRecords(record, passages)
 
 
@@ -125,37 +130,43 @@ def _analyze_metadata(
     return terms
 
 
-def _build_layout(document: RecordingDocument, analyses: list[AnalyzedText]) -> Layout:
-    words: list[Word] = []
-    passage_starts, first_sources, last_sources = [], [], []
-    for segment, analysis in zip(document.passages.values(), analyses, strict=True):
-        offset, written, normalized = len(words), analysis.written_tokens, analysis.normalized_tokens
-        passage_starts.append(offset)
-        words += find_token_words(segment, written)
+class _LayoutBuilder:
+    def __init__(self) -> None:
+        self._passage_starts: dict[int, int] = {}
+        self._words: list[Word] = []
+        self._first_sources: list[int] = []
+        self._last_sources: list[int] = []
+
+    def add_passage(self, passage_id: int, segment: Segment, analysis: AnalyzedText) -> None:
+        offset, written, normalized = len(self._words), analysis.written_tokens, analysis.normalized_tokens
+        self._passage_starts[passage_id] = offset
+        self._words += find_token_words(segment, written)
         starts, ends = [token.start for token in written], [token.end for token in written]
         # A symbol such as % is spoken but is no written token, so positions are clamped to the passage.
         last_index = max(len(written) - 1, 0)
-        firsts = [offset + bisect_right(ends, token.start, hi=last_index) for token in normalized]
-        first_sources += firsts
-        last_sources += map(
-            max, firsts, [offset + bisect_left(starts, token.end) - 1 for token in normalized]
+        self._first_sources += [
+            offset + bisect_right(ends, token.start, 0, last_index) for token in normalized
+        ]
+        self._last_sources += [offset + bisect_left(starts, token.end) - 1 for token in normalized]
+
+    def build_layout(self) -> Layout:
+        first_sources = np.array(self._first_sources, np.int32)
+        return Layout(
+            np.array(list(self._passage_starts), np.int64),
+            np.array(list(self._passage_starts.values()), np.int32),
+            np.array([(word.start + word.end) / 2 for word in self._words], np.float32),
+            np.rint(np.array([word.confidence for word in self._words]).clip(0, 1) * 100).astype(np.uint8),
+            first_sources,
+            np.maximum(first_sources, np.array(self._last_sources, np.int32)),
         )
-    return Layout(
-        np.array(list(document.passages), np.int64),
-        np.array(passage_starts, np.int32),
-        np.array([(word.start + word.end) / 2 for word in words], np.float32),
-        np.rint(np.array([word.confidence for word in words]).clip(0, 1) * 100).astype(np.uint8),
-        np.array(first_sources, np.int32),
-        np.array(last_sources, np.int32),
-    )
 
 
 def _build_sound_values(segment: Segment, analysis: AnalyzedText, language: Language) -> Record:
-    """Index the sounds of both hypotheses: the words and the open-vocabulary letters."""
-    texts = [fold_sounds(text) for text in (" ".join(analysis.terms[Level.NORMALIZED]), segment.letters)]
-    keys = [text.split() for text in texts if text]
+    """Index the open-vocabulary letters in full, and of the words only their own keys."""
+    word_keys = [key for key in map(fold_word_sounds, analysis.terms[Level.NORMALIZED]) if key]
+    keys = fold_sounds(segment.letters).split() or word_keys
     return {
-        "sounds": " ".join([term for words in keys for term in list_sound_terms(words)]),
-        "roots": " ".join(language.root_rule.split_roots(" ".join(texts))) if language.root_rule else "",
-        "ngrams": [fold_sounds("".join(words)) for words in keys],
+        "sounds": " ".join(list_sound_terms(keys) + (word_keys if segment.letters else [])),
+        "roots": " ".join(language.root_rule.split_roots(" ".join(keys))) if language.root_rule else "",
+        "ngrams": [join_keys(keys)],
     }

@@ -8,7 +8,7 @@ from search.query import Scope
 # Increment it with any change to the fields or to their terms: indexes of another version are rebuilt.
 SCHEMA_VERSION = 1
 
-MIN_NGRAM_LENGTH = 3
+MIN_NGRAM_LENGTH = 4
 MAX_NGRAM_LENGTH = 5
 
 

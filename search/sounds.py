@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from languages.tokens import strip_accents
+from languages.word_cache import WORD_CACHE_SIZE
 from search.schema import MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH
 
 MAX_KEY_LENGTH = 24
@@ -23,16 +25,23 @@ def fold_sounds(text: str) -> str:
     return _REPEATS.sub("", strip_accents(text).translate(_FOLDING))
 
 
+fold_word_sounds = lru_cache(WORD_CACHE_SIZE)(fold_sounds)
+
+
 def join_sounds(words: Iterable[str]) -> str:
     """Return the key of consecutive words, which ignores the boundaries between them."""
     return fold_sounds("".join(words))
 
 
+def join_keys(keys: Sequence[str]) -> str:
+    """Return `join_sounds(keys)` for non-empty keys, without folding them again."""
+    return "".join([key.removeprefix(previous[-1]) for previous, key in pairwise([" ", *keys])])
+
+
 def list_sound_terms(keys: Sequence[str]) -> list[str]:
     """Return the keys of a passage's words, and of each adjacent pair in case a word was split."""
-    pairs = (left + (right[1:] if left[-1] == right[0] else right) for left, right in pairwise(keys))
-    words = [key for key in keys if MIN_NGRAM_LENGTH <= len(key) <= MAX_KEY_LENGTH]
-    return words + [pair for pair in pairs if len(pair) in PAIR_LENGTHS]
+    pairs = [left + right.removeprefix(left[-1]) for left, right in pairwise(keys)]
+    return [*keys, *[pair for pair in pairs if len(pair) in PAIR_LENGTHS]]
 
 
 def list_ngrams(key: str) -> list[str]:

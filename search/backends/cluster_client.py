@@ -47,7 +47,8 @@ class ClusterClient:
             version = opensearch("GET", "/", {}, None, READ_TIMEOUT)["version"]
             if version.get("distribution") == "opensearch":
                 return opensearch
-            return _create_elasticsearch_transport(url, self._api_key, self._ca_path)
+            major_version = int(version["number"].partition(".")[0])
+            return _create_elasticsearch_transport(url, self._api_key, self._ca_path, major_version)
         except ImportError as error:
             raise BackendError("RAADI_SEARCH_URL needs the `cluster` extra.", str(error)) from error
         except (ValueError, KeyError, TypeError, OSError) as error:
@@ -69,7 +70,11 @@ def _create_opensearch_transport(url: str, api_key: str, ca_path: str) -> Transp
     ) -> Any:
         try:
             return client.transport.perform_request(
-                method, path, {**parameters, "request_timeout": timeout}, body, headers=_build_headers(path)
+                method,
+                path,
+                {**parameters, "request_timeout": timeout},
+                body,
+                headers=_build_headers(path, "application/%s"),
             )
         except OpenSearchException as error:
             raise _translate_error(getattr(error, "status_code", None), error) from error
@@ -77,9 +82,11 @@ def _create_opensearch_transport(url: str, api_key: str, ca_path: str) -> Transp
     return send
 
 
-def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str) -> Transport:
-    from elasticsearch import ApiError, Elasticsearch, TransportError
+def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str, major_version: int) -> Transport:
+    from elasticsearch import ApiError, Elasticsearch, TransportError, __version__
 
+    # By default the client asks for its own major version, which an older server refuses.
+    media_type = f"application/vnd.elasticsearch+%s; compatible-with={min(major_version, __version__[0])}"
     options = {"ca_certs": ca_path} if ca_path and url.startswith("https") else {}
     client = Elasticsearch(url, api_key=api_key or None, max_retries=1, **options)
 
@@ -89,7 +96,9 @@ def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str) -> Tra
         try:
             return (
                 client.options(request_timeout=timeout)
-                .perform_request(method, path, params=parameters, headers=_build_headers(path), body=body)
+                .perform_request(
+                    method, path, params=parameters, headers=_build_headers(path, media_type), body=body
+                )
                 .body
             )
         except (ApiError, TransportError) as error:
@@ -98,9 +107,10 @@ def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str) -> Tra
     return send
 
 
-def _build_headers(path: str) -> dict[str, str]:
-    content_type = "application/x-ndjson" if path.endswith("/_bulk") else "application/json"
-    return {"accept": "application/json", "content-type": content_type}
+def _build_headers(path: str, media_type: str) -> dict[str, str]:
+    """`media_type` has a %s for the format."""
+    body_format = "x-ndjson" if path.endswith("/_bulk") else "json"
+    return {"accept": media_type % "json", "content-type": media_type % body_format}
 
 
 def _translate_error(status: object, error: Exception) -> BackendError:

@@ -1,6 +1,5 @@
 """The embedded backend: tantivy indexes in a directory per generation."""
 
-import json
 import shutil
 import threading
 import uuid
@@ -20,7 +19,7 @@ from search.errors import BackendError, MissingIndexError
 from search.records import RecordingRecords
 from search.schema import IndexName
 
-POINTER_NAME = "active.json"
+POINTER_NAME = "active.txt"
 VERSION_NAME = "version.txt"
 # An upper bound that only a bulk load reaches. Larger heaps give fewer segments and so faster queries.
 WRITER_HEAP_SIZES = {IndexName.RECORDINGS: 200_000_000, IndexName.PASSAGES: 600_000_000}
@@ -68,7 +67,7 @@ class EmbeddedBackend(Backend):
     @translate_errors()
     def activate_generation(self, generation: str) -> None:
         temporary_path = self._directory / generation / POINTER_NAME
-        temporary_path.write_text(json.dumps({"generation": generation}), "utf-8")
+        temporary_path.write_text(generation, "utf-8")
         temporary_path.replace(self._directory / POINTER_NAME)
         for version_path in self._directory.glob(f"*/{VERSION_NAME}"):
             if version_path.parent.name != generation:
@@ -153,7 +152,7 @@ class EmbeddedBackend(Backend):
 
     def _get_active_directory(self) -> Path:
         try:
-            return self._directory / json.loads((self._directory / POINTER_NAME).read_bytes())["generation"]
+            return self._directory / uuid.UUID((self._directory / POINTER_NAME).read_text("utf-8")).hex
         except FileNotFoundError:
             raise MissingIndexError from None
 

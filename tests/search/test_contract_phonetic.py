@@ -73,15 +73,15 @@ def test_default_threshold_rises_with_the_searched_duration():
 
 
 def test_imported_text_is_matched_by_near_spelling():
-    create_recording("waxaa yimid Muslimita adduunka", "isbi taal ka weyn")
-    assert find_hits("muslimiinta") == [("Muslimita", "phonetic")]
+    create_recording("waxaa yimid Muslamiinta adduunka", "isbi taal ka weyn")
+    assert find_hits("muslimiinta") == [("Muslamiinta", "phonetic")]
     assert find_hits("isbitaalka") == [("isbi taal ka", "phonetic")]
 
 
 def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatch):
     monkeypatch.setattr(engine, "CANDIDATE_BUDGET", 6)
     create_recording(
-        *[build_decoded_segment("roob badan ayaa yimid", start=5.0 * index) for index in range(40)]
+        *[build_decoded_segment("geel badan ayaa yimid", start=5.0 * index) for index in range(40)]
     )
     create_recording(build_decoded_segment("bisha lamatan", "bisha ramadan"))
     create_recording(build_decoded_segment("dal ka mus limita"))

@@ -1,0 +1,1 @@
+"""Benchmarks of search. docs/search-benchmarks.md gives their commands and results."""

@@ -1,0 +1,77 @@
+"""The share of planted, misrecognized rare words whose passage reaches the matcher.
+
+Usage: python -m benchmarks.search.candidates ARCHIVE_DIRECTORY... [--plot FILE]
+"""
+
+import argparse
+import multiprocessing
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.search.generate import read_manifest, use_archive
+from languages import get_language
+from search.candidates import retrieve_candidates
+from search.documents import Visibility
+from search.engine import CANDIDATE_BUDGET
+from search.planning import build_filter_clause
+from search.sounds import join_sounds
+
+
+def measure_recall(directory: Path) -> tuple[int, dict[str, float]]:
+    use_archive(directory)
+    from ingest.access import OPERATOR
+    from ingest.search_backend import get_backend
+
+    manifest, languages = read_manifest(directory), [get_language("so")]
+    restriction = build_filter_clause(Visibility(OPERATOR.access_levels))
+    outcomes, durations = defaultdict(list), []
+    for plant in manifest["plants"]:
+        start_time = time.process_time()
+        key = join_sounds([plant["word"]])
+        passage_ids = retrieve_candidates(get_backend(), key, languages, restriction, CANDIDATE_BUDGET)
+        durations.append(time.process_time() - start_time)
+        error_count, min_length, max_length = plant["class"]
+        label = f"{error_count} error{'s' * (error_count > 1)}, {min_length}-{max_length} letters"
+        outcomes[label].append(plant["passage_id"] in passage_ids)
+    recalls = {label: float(np.mean(values)) for label, values in outcomes.items()}
+    split_share = np.mean([" " in plant["letters"].strip() for plant in manifest["plants"]])
+    milliseconds = np.percentile(durations, 95) * 1000
+    print(f"{manifest['hours']} hours: {split_share:.0%} of the words are split; p95 {milliseconds:.0f} ms")
+    for label, recall in recalls.items():
+        print(f"  {label}: {recall:.1%}")
+    return manifest["hours"], recalls
+
+
+def plot_recall(recalls_by_hours: dict[int, dict[str, float]], path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    hours = sorted(recalls_by_hours)
+    for label in recalls_by_hours[hours[0]]:
+        axes.plot(hours, [100 * recalls_by_hours[size][label] for size in hours], marker="o", label=label)
+    axes.set(xscale="log", xlabel="Archive size (hours)", ylabel="Reach the matcher (%)", ylim=(0, 102))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower left")
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive_directories", type=Path, nargs="+")
+    parser.add_argument("--plot", type=Path)
+    arguments = parser.parse_args()
+    # A process can open only one archive.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        recalls_by_hours = dict(pool.map(measure_recall, arguments.archive_directories, chunksize=1))
+    if arguments.plot:
+        plot_recall(recalls_by_hours, arguments.plot)
+
+
+if __name__ == "__main__":
+    main()
