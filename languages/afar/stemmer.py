@@ -7,7 +7,7 @@ import re
 from languages.roots import find_first_syllable_end
 
 # Writers often leave gemination unmarked.
-_GEMINATE = re.compile(r"([^aeiou])(?=\1)")
+_GEMINATE = re.compile(r"([b-df-hj-np-tv-z])(?=\1)")
 _SUFFIX = re.compile(
     r"""(?<=[^aeiou])(?:
         [aeiou]{1,2}[hky]? | [aeiou][lt]    # a final vowel, or a postposition with its linking vowel

@@ -11,7 +11,7 @@ from languages.arabic.letters import is_arabic_word, normalize_letters, remove_d
 from languages.substitutions import Substitutions
 from languages.tokens import strip_accents
 
-_FOREIGN_SPELLING = re.compile(r"[^a-z']|ou|ph|ck|ch|[pv]|c[lrt]|c[ei]ne?\Z|ce\Z|[^aeiou]y\Z")
+_FOREIGN_SPELLING = re.compile(r"[^a-z']|ou|ph|ck|ch|[pv]|c[lrt]|(?<!i)ine\Z|c[ei]n\Z|ce\Z|[^aeiou]y\Z")
 _SOMALI_SPELLING = re.compile(r"aa|ii|uu|ee|oo|dh|\Ax|x[mb]|\Acab")
 
 _SOMALI_LETTERS = str.maketrans({"c": "'", "x": "H"})
@@ -48,8 +48,10 @@ def transliterate_name(word: str, language_code: str | None) -> str:
     is_foreign = _FOREIGN_SPELLING.search(word) is not None
     word = strip_accents(word.replace("ç", "s"))
     if is_foreign or (language_code in ("fr", "en") and not _SOMALI_SPELLING.search(word)):
-        word = _FRENCH_RULES.apply(word)
+        word = _FRENCH_RULES.apply(_MUTE_E.sub("", word))
     else:
+        if language_code not in ("so", "aa") and not _SOMALI_SPELLING.search(word):
+            word = _MUTE_E.sub("", word)
         word = word.translate(_AFAR_LETTERS if language_code == "aa" else _SOMALI_LETTERS)
-    word = _LATIN_DIGRAPH.sub(lambda match: _LATIN_DIGRAPHS[match[0]], _MUTE_E.sub("", word))
+    word = _LATIN_DIGRAPH.sub(lambda match: _LATIN_DIGRAPHS[match[0]], word)
     return _DOUBLED_LETTER.sub("", word.translate(_LATIN_LETTERS))
