@@ -28,6 +28,11 @@ class Alphabet:
         spellings = self._pattern.findall(unicodedata.normalize("NFD", word.lower()))
         return tuple(label for label, _ in groupby(self._labels[spelling] for spelling in spellings))
 
+    def encode_text(self, text: str) -> tuple[int, ...]:
+        """Return the labels of space-separated words, with a separator between each two."""
+        spellings = filter(None, map(self.encode_word, text.split()))
+        return tuple(label for spelling in spellings for label in (SEPARATOR, *spelling))[1:]
+
     def get_letter(self, label: int) -> str:
         """Return the spelling of `label`: empty for the blank and a space for the separator."""
         return ("", " ", *self.letters)[label]

@@ -39,10 +39,7 @@ def _choose_weights(block: NDArray[np.float32], frame_length: int) -> NDArray[np
         is_used[:] = True
     covariance = block @ block.T
     norms = np.sqrt(covariance.diagonal())
-    is_inverted = np.zeros(channel_count, bool)
-    for channel in np.flatnonzero(is_used):
-        # Compare with the used channels before this one, in their corrected polarity.
-        signs = (is_used * np.where(is_inverted, -1, 1))[:channel]
-        limit = MAX_INVERTED_CORRELATION * norms[channel] * norms[:channel].max(initial=0)
-        is_inverted[channel] = signs @ covariance[channel, :channel] < limit
-    return (is_used * np.where(is_inverted, -1, 1) / channel_count).astype(np.float32)
+    loudest = (norms * is_used).argmax()
+    signs = np.where(covariance[loudest] < MAX_INVERTED_CORRELATION * norms * norms[loudest], -1, 1)
+    # Keeping the first used channel upright keeps the polarity constant from block to block.
+    return (is_used * signs * signs[is_used.argmax()] / channel_count).astype(np.float32)

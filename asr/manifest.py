@@ -5,9 +5,8 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_path
-
 from asr.errors import ManifestError
+from asr.text_files import decode_text
 
 REQUIRED_COLUMNS = ("path", "sentence")
 DELIMITERS = "\t,;|"
@@ -21,7 +20,17 @@ class ManifestRow:
 
 def read_manifest(path: Path) -> list[ManifestRow]:
     """Read the `path` and `sentence` columns. Audio paths are relative to the manifest's directory."""
-    lines = io.StringIO(str(from_path(path).best() or ""), newline=None).readlines()
+    try:
+        return _parse_rows(io.StringIO(decode_text(path.read_bytes()), newline=None).readlines(), path)
+    except UnicodeDecodeError as error:
+        raise ManifestError(
+            f"{path}: byte {error.start} is not valid {error.encoding}; save it as UTF-8"
+        ) from error
+    except csv.Error as error:
+        raise ManifestError(f"{path}: {error}") from error
+
+
+def _parse_rows(lines: list[str], path: Path) -> list[ManifestRow]:
     header_index, delimiter, columns = _find_header(lines, path)
     rows = []
     for line_number, line in enumerate(lines[header_index + 1 :], header_index + 2):

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr.decoder.kernels import compile_kernel
+from asr.errors import ModelError
 
 # Word id 0 stands for "no word", so that n-grams of all orders share one key space.
 NO_WORD = 0
@@ -60,14 +62,17 @@ def write_language_model(model: LanguageModel, path: Path) -> None:
 
 
 def read_language_model(path: Path) -> LanguageModel:
-    with np.load(path) as arrays:
-        step = np.float32(LOG_PROB_STEP)
-        return LanguageModel(
-            words=tuple(arrays["words"].tobytes().decode().split("\n")),
-            keys=np.ascontiguousarray(arrays["key_planes"].T).view("<i8").cumsum(),
-            log_probs=arrays["costs"] * -step,
-            backoffs=arrays["backoffs"] * step,
-        )
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:
+            step = np.float32(LOG_PROB_STEP)
+            return LanguageModel(
+                words=tuple(arrays["words"].tobytes().decode().split("\n")),
+                keys=np.ascontiguousarray(arrays["key_planes"].T).view("<i8").cumsum(),
+                log_probs=arrays["costs"] * -step,
+                backoffs=arrays["backoffs"] * step,
+            )
+    except (BadZipFile, EOFError, KeyError, ValueError) as error:
+        raise ModelError(f"{path}: cannot load the language model ({error})") from error
 
 
 @compile_kernel

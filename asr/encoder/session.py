@@ -8,6 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from asr.encoder.filterbank import compute_filterbank
+from asr.errors import ModelError
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
@@ -18,7 +19,10 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     # Without this, int8 products saturate on x86 processors that lack VNNI.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's exceptions share no narrower base class.
+        raise ModelError(f"{path}: cannot load the model ({error})") from error
 
 
 class Encoder:

@@ -1,0 +1,76 @@
+"""The recipe that builds the shipped Somali model, with no Somali speech to train on."""
+
+import sys
+from pathlib import Path
+
+from asr.decoder.language_model import write_language_model
+from asr.encoder.cache import get_checkpoint, install_encoder
+from asr.encoder.session import Encoder
+from asr.head import write_head_graph
+from asr.model import HEAD_FILENAME, LANGUAGE_MODEL_FILENAME, ModelConfiguration, write_configuration
+from asr.training.features import compute_features
+from asr.training.head import Example, TrainingOptions, train_head
+from asr.training.kneser_ney import estimate_language_model
+from asr.training.somali_labels import SOMALI_ALPHABET
+from asr.training.somali_speech import (
+    list_borrowed_utterances,
+    list_non_speech_utterances,
+    list_synthetic_utterances,
+)
+from asr.training.somali_text import read_sentences, select_vocabulary
+
+MODEL_NAME = "somali-1"
+TEXT_FILENAMES = ("wikipedia.jsonl", "hornmt.txt", "ntrex.txt", "tico19.txt")
+COMMON_VOICE_LANGUAGES = (
+    "ar",
+    "es",
+    "eu",
+    "fa",
+    "fi",
+    "hi",
+    "id",
+    "it",
+    "ka",
+    "kab",
+    "lg",
+    "mt",
+    "rw",
+    "ta",
+    "tr",
+)
+SYNTHETIC_UTTERANCE_COUNT = 300
+NON_SPEECH_UTTERANCE_COUNT = 40
+ENCODER_LAYERS = (8, 11, 14)
+MIN_TRIGRAM_COUNT = 2
+SEARCH_OPTIONS = {"language_model_weight": 1.0, "word_score": 1.0, "blank_penalty": 2.0}
+
+
+def build_somali_model(data_directory: Path, output_directory: Path, feature_cache: Path, seed: int) -> None:
+    """Read `somali/` and `speech/common-voice/` under `data_directory`, and write a model directory."""
+    print("Reading the Somali text", file=sys.stderr)
+    sentences = read_sentences(data_directory / "somali" / filename for filename in TEXT_FILENAMES)
+    language_model = estimate_language_model(sentences, select_vocabulary(sentences), MIN_TRIGRAM_COUNT)
+    print(f"{sum(map(len, sentences)):,} words; n-grams: {language_model.count_ngrams()}", file=sys.stderr)
+
+    utterances = [
+        *list_synthetic_utterances(sentences, SYNTHETIC_UTTERANCE_COUNT, seed),
+        *list_non_speech_utterances(NON_SPEECH_UTTERANCE_COUNT, seed),
+    ]
+    for language_code in COMMON_VOICE_LANGUAGES:
+        utterances += list_borrowed_utterances(
+            data_directory / "speech" / "common-voice", language_code, seed
+        )
+    encoder = Encoder(install_encoder(get_checkpoint()), ENCODER_LAYERS)
+    examples = [
+        Example(states, SOMALI_ALPHABET.encode_text(utterance.text))
+        for utterance, states in zip(
+            utterances, compute_features(utterances, encoder, feature_cache), strict=True
+        )
+    ]
+    weights = train_head(examples, SOMALI_ALPHABET.label_count, TrainingOptions(seed=seed))
+
+    output_directory.mkdir(parents=True, exist_ok=True)
+    write_head_graph(weights, output_directory / HEAD_FILENAME)
+    write_language_model(language_model, output_directory / LANGUAGE_MODEL_FILENAME)
+    configuration = ModelConfiguration(MODEL_NAME, "so", SOMALI_ALPHABET, ENCODER_LAYERS, SEARCH_OPTIONS)
+    write_configuration(configuration, output_directory)
