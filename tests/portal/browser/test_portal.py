@@ -3,7 +3,7 @@ import pytest
 
 from ingest.formats import write_transcript
 from tests.ingest.factories import build_segment
-from tests.ingest.media import write_transcribed_speech, write_wav
+from tests.ingest.media import write_speech, write_transcribed_speech, write_wav
 from tests.portal.browser.playback import click_and_measure_start, read_audio_property
 from tests.portal.processes import run_raadi, serve_portal, wait_until
 
@@ -56,7 +56,8 @@ def home_directory(tmp_path_factory):
 def url(tmp_path_factory, home_directory):
     directory = tmp_path_factory.mktemp("tapes")
     write_long_recording(directory / "Dheer.wav")
-    write_transcribed_speech(directory / "Gaaban.wav", "kow laba saddex afar kalluun lix", duration=20)
+    write_speech(directory / "Gaaban.wav", duration=20)
+    (directory / "Gaaban.vtt").write_text("00:02.000 --> 00:03.000\nkalluun\n", encoding="utf-8")
     run_raadi(home_directory, "ingest", directory, "--language", "so", "--publish")
     with serve_portal(home_directory) as (_, url):
         yield url
@@ -69,6 +70,7 @@ def locate_result(page, title):
 def open_long_recording(page, url):
     page.goto(f"{url}/search/?q=kalluun")
     page.get_by_role("link", name="Dheer").click()
+    page.wait_for_url("**/recordings/**")
 
 
 def test_hits_play_in_place_from_just_before_the_word(page, url):
