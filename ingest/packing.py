@@ -28,6 +28,12 @@ def unpack_words(data: bytes) -> tuple[Word, ...]:
     )
 
 
+def unpack_word_columns(data: bytes) -> tuple[list[str], list[tuple[int, ...]]]:
+    """Return the words' texts, and a tuple each of starts, ends and confidences, in thousandths."""
+    records, strings = _unpack_items(data, WORD_RECORD)
+    return strings[::2], list(zip(*records, strict=True))
+
+
 def pack_roots(roots: Sequence[Root]) -> bytes:
     records = [ROOT_RECORD.pack(*_scale_values(root.start, root.end)) for root in roots]
     return _pack_items(records, (root.text for root in roots))

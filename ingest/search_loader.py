@@ -1,19 +1,31 @@
 """Reads from the database what the search package indexes and matches."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
 from asr.posteriors import Posteriors
-from asr.transcript import Segment
 from ingest.access import Viewer, get_visible_recordings
 from ingest.models import Passage, Recording
-from ingest.passages import load_alphabets, load_segments
-from search.documents import Candidate, RecordingDocument, RecordingSummary
+from ingest.packing import unpack_word_columns
+from ingest.passages import load_alphabets
+from search.documents import Candidate, PassageText, RecordingDocument, RecordingSummary
 
 BATCH_SIZE = 5000  # Ids per statement, under SQLite's limit of 32,766 parameters.
+TEXT_COLUMNS = ("id", "start", "end", "text", "language", "speaker", "letters", "words")
+CANDIDATE_COLUMNS = (
+    "id",
+    "recording_id",
+    "start",
+    "language",
+    "text",
+    "alphabet_id",
+    "frame_duration",
+    "posteriors",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,44 +38,24 @@ class DatabaseLoader:
         recordings = get_visible_recordings(self.viewer).filter(pk__in=list(recording_ids))
         return {row.pk: summarize_recording(row) for row in recordings.select_related("collection")}
 
-    def load_segments(self, passage_ids: Collection[int]) -> dict[int, Segment]:
-        return {
-            stored.passage_id: stored.segment
-            for batch in _split_batches(passage_ids)
-            for stored in load_segments(Passage.objects.filter(pk__in=batch), include_hypotheses=False)
-        }
+    def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]:
+        return _build_passages(_select_passages(TEXT_COLUMNS, passage_ids))
 
     def load_candidates(self, passage_ids: Collection[int]) -> list[Candidate]:
-        rows = []
-        # The ORM takes longer to prepare a thousand parameters than the database takes to answer.
-        with connection.cursor() as cursor:
-            for batch in _split_batches(passage_ids):
-                cursor.execute(
-                    "SELECT id, recording_id, start, language, text, alphabet_id, frame_duration, posteriors "
-                    f"FROM {Passage._meta.db_table} WHERE id IN ({', '.join(['%s'] * len(batch))})",
-                    batch,
-                )
-                rows += cursor.fetchall()
+        rows = _select_passages(CANDIDATE_COLUMNS, passage_ids)
         alphabets = load_alphabets() if rows else {}
-        return [
-            Candidate(
-                pk,
-                recording_id,
-                start,
-                language,
-                text,
-                alphabet_id and Posteriors(alphabets[alphabet_id], duration, frames),
-            )
-            for pk, recording_id, start, language, text, alphabet_id, duration, frames in rows
-        ]
+        candidates = []
+        for pk, recording_id, start, language, text, alphabet_id, frame_duration, frames in rows:
+            posteriors = Posteriors(alphabets[alphabet_id], frame_duration, frames) if alphabet_id else None
+            candidates.append(Candidate(pk, recording_id, start, language, text, posteriors))
+        return candidates
 
 
 def load_document(recording_id: int) -> RecordingDocument | None:
     recording = Recording.objects.select_related("collection").filter(pk=recording_id).first()
     if recording is None:
         return None
-    stored_segments = load_segments(recording.passages.order_by("index"), include_hypotheses=False)
-    passages = {stored.passage_id: stored.segment for stored in stored_segments}
+    passages = _build_passages(recording.passages.order_by("index").values_list(*TEXT_COLUMNS))
     return RecordingDocument(summarize_recording(recording), passages)
 
 
@@ -85,7 +77,26 @@ def summarize_recording(recording: Recording) -> RecordingSummary:
     )
 
 
-def _split_batches(ids: Collection[int]) -> Iterator[list[int]]:
-    sorted_ids = sorted(ids)
-    for start in range(0, len(sorted_ids), BATCH_SIZE):
-        yield sorted_ids[start : start + BATCH_SIZE]
+def _select_passages(columns: tuple[str, ...], passage_ids: Collection[int]) -> list[tuple[Any, ...]]:
+    """The ORM takes longer to prepare a thousand parameters than the database takes to answer."""
+    names, sorted_ids = ", ".join(map(connection.ops.quote_name, columns)), sorted(passage_ids)
+    rows = []
+    with connection.cursor() as cursor:
+        for start in range(0, len(sorted_ids), BATCH_SIZE):
+            batch = sorted_ids[start : start + BATCH_SIZE]
+            placeholders = ", ".join(["%s"] * len(batch))
+            cursor.execute(
+                f"SELECT {names} FROM {Passage._meta.db_table} WHERE id IN ({placeholders})", batch
+            )
+            rows += cursor.fetchall()
+    return rows
+
+
+def _build_passages(rows: Iterable[tuple[Any, ...]]) -> dict[int, PassageText]:
+    passages = {}
+    for pk, start, end, text, language, speaker, letters, packed_words in rows:
+        words, columns = unpack_word_columns(packed_words)
+        if not words:  # Untimed text becomes one word that spans the passage.
+            words, columns = [text], [(round(start * 1000),), (round(end * 1000),), (1000,)]
+        passages[pk] = PassageText(language, speaker, letters, words, *columns)
+    return passages

@@ -1,13 +1,15 @@
 """Turns text into the terms of each level. Documents and queries go through the same functions."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 
 from languages import Language, Token, get_language
 from languages.names import compute_name_key, is_known_name
 from languages.tokens import strip_accents
-from languages.word_cache import WORD_CACHE_SIZE
+from languages.word_cache import cache_by_word
 from search.schema import Level
 
 PLACEHOLDER = "_"  # Holds the position of a word that has no term at a level. No tokenizer emits it.
@@ -24,8 +26,12 @@ class AnalyzedText:
 
 def analyze_text(text: str, language: Language) -> AnalyzedText:
     written_tokens, normalized_tokens = language.tokenize_text(text), language.normalize_text(text)
-    written = [token.text[:MAX_TERM_LENGTH] for token in written_tokens]
-    normalized = [token.text[:MAX_TERM_LENGTH] for token in normalized_tokens]
+    written, normalized = _list_terms(written_tokens), _list_terms(normalized_tokens)
+    names = list(map(_get_name_function(language), written))
+    if not text.islower():
+        for index, token in enumerate(written_tokens):
+            if text[token.start].isupper():
+                names[index] = build_name_term(written[index], language, language.code)
     if language.code in CONSONANTAL_ROOT_LANGUAGES:
         roots = ["".join(language.extract_roots(word)) or PLACEHOLDER for word in normalized]
     else:
@@ -33,10 +39,7 @@ def analyze_text(text: str, language: Language) -> AnalyzedText:
     terms = {
         Level.WRITTEN: written,
         Level.NORMALIZED: normalized,
-        Level.NAME: [
-            _compute_name_term(word, text[token.start].isupper(), language)
-            for word, token in zip(written, written_tokens, strict=True)
-        ],
+        Level.NAME: names,
         Level.STEM: stem_words(normalized, language),
         Level.ROOT: roots,
     }
@@ -45,8 +48,7 @@ def analyze_text(text: str, language: Language) -> AnalyzedText:
 
 def stem_words(words: list[str], language: Language) -> list[str]:
     """Prefix each stem with the language code, which keeps languages apart within one field."""
-    stem_word, prefix = language.stem_word, f"{language.code}:"
-    return [prefix + stem_word(word) for word in words]
+    return list(map(_get_stem_function(language), words))
 
 
 def detect_metadata_language(text: str, recording_language: str) -> Language:
@@ -68,8 +70,21 @@ def build_name_term(word: str, language: Language, spelling_language_code: str |
     return f"{language.code}:{key}" if key else PLACEHOLDER
 
 
-@lru_cache(WORD_CACHE_SIZE)
-def _compute_name_term(word: str, is_capitalized: bool, language: Language) -> str:
-    """A name key is too coarse for ordinary words, so only names get one."""
-    is_name = is_capitalized or is_known_name(word, language.code)
-    return build_name_term(word, language, language.code) if is_name else PLACEHOLDER
+def _list_terms(tokens: list[Token]) -> list[str]:
+    terms = list(map(itemgetter(0), tokens))
+    is_too_long = max(map(len, terms), default=0) > MAX_TERM_LENGTH
+    return [term[:MAX_TERM_LENGTH] for term in terms] if is_too_long else terms
+
+
+@lru_cache(32)
+def _get_stem_function(language: Language) -> Callable[[str], str]:
+    return cache_by_word(lambda word: f"{language.code}:{language.stem_word(word)}")
+
+
+@lru_cache(32)
+def _get_name_function(language: Language) -> Callable[[str], str]:
+    """A name key is too coarse for ordinary words, so only known names and capitalized words get one."""
+    code = language.code
+    return cache_by_word(
+        lambda word: build_name_term(word, language, code) if is_known_name(word, code) else PLACEHOLDER
+    )

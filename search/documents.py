@@ -1,12 +1,13 @@
 """What the archive hands to the search package: documents to index and passages to match."""
 
 import datetime
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from asr.posteriors import Posteriors
-from asr.transcript import Segment
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +29,41 @@ class RecordingSummary:
     duration: float = 0.0
 
 
+class PassageText(NamedTuple):
+    """A passage's words as columns, which load ten times faster than a Word each.
+
+    There is at least one word. Times are milliseconds and confidences are thousandths.
+    """
+
+    language: str
+    speaker: str
+    letters: str  # The recognizer's open-vocabulary output; empty for supplied text.
+    words: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    confidences: Sequence[int]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    def locate_words(self, offsets: Iterable[int]) -> list[int]:
+        """Return the index of the word that each character offset into `text` lies in."""
+        word_ends = list(accumulate([len(word) + 1 for word in self.words]))
+        return [bisect_right(word_ends, offset) for offset in offsets]
+
+    def get_times(self, first_offset: int, last_offset: int) -> tuple[float, float]:
+        """Return the seconds at which the word at `first_offset` starts and the one at `last_offset` ends."""
+        first_index, last_index = self.locate_words((first_offset, last_offset))
+        return self.starts[first_index] / 1000, self.ends[last_index] / 1000
+
+
 @dataclass(frozen=True, slots=True)
 class RecordingDocument:
-    """`passages` maps passage ids to segments, in order of time."""
+    """`passages` maps passage ids to their words, in order of time."""
 
     recording: RecordingSummary
-    passages: Mapping[int, Segment]
+    passages: Mapping[int, PassageText]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +91,6 @@ class ArchiveLoader(Protocol):
     def load_recordings(self, recording_ids: Collection[int]) -> dict[int, RecordingSummary]:
         """Return only the recordings that the viewer may see."""
 
-    def load_segments(self, passage_ids: Collection[int]) -> dict[int, Segment]: ...
+    def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]: ...
 
     def load_candidates(self, passage_ids: Collection[int]) -> Sequence[Candidate]: ...

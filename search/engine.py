@@ -198,11 +198,11 @@ class _Search:
             HitBuilder(entry.concordance, occurrences)
             for entry, (occurrences, _) in zip(entries, selections, strict=True)
         ]
-        segments = self.loader.load_segments(
+        passages = self.loader.load_passages(
             {pk for builder in builders for pk in builder.list_passage_ids()}
         )
         for entry, builder, (occurrences, hit_count) in zip(entries, builders, selections, strict=True):
-            hits = builder.build_hits(segments)
+            hits = builder.build_hits(passages)
             stale_count = len(occurrences) - len(hits)
             if hits or not stale_count:
                 yield Result(

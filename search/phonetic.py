@@ -8,12 +8,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from asr.posteriors import Posteriors
-from asr.transcript import Segment
 from languages import get_language
 from languages.tokens import fold_text
 from search.calibration import MIN_CONFIDENCE, Calibration
-from search.documents import ArchiveLoader, Candidate
-from search.records import find_token_words, join_words
+from search.documents import ArchiveLoader, Candidate, PassageText
 from search.sounds import fold_sounds, join_sounds
 
 # Text has no posteriors, so each letter that differs from the query has this cost.
@@ -96,15 +94,15 @@ def _match_texts(
         for candidate in candidates
         if fuzz.partial_ratio(key, fold_sounds(fold_text(candidate.text).replace(" ", "")), score_cutoff=75)
     }
-    for passage_id, segment in loader.load_segments(recording_ids).items():
-        for start, end, distance in _find_similar_spans(key, segment):
+    for passage_id, passage in loader.load_passages(recording_ids).items():
+        for start, end, distance in _find_similar_spans(key, passage):
             confidence = calibration.compute_confidence(len(key), distance * TEXT_EDIT_COST, 0.0)
             yield Spot(recording_ids[passage_id], passage_id, start, end, confidence)
 
 
-def _find_similar_spans(key: str, segment: Segment) -> Iterator[tuple[float, float, int]]:
+def _find_similar_spans(key: str, passage: PassageText) -> Iterator[tuple[float, float, int]]:
     """Yield the times and edit distance of each non-overlapping run of whole words that is near `key`."""
-    tokens = get_language(segment.language).normalize_text(join_words(segment))
+    tokens = get_language(passage.language).normalize_text(passage.text)
     keys = [fold_sounds(token.text) for token in tokens]
     max_distance = len(key) // TEXT_LETTERS_PER_EDIT
     spans = []
@@ -121,5 +119,4 @@ def _find_similar_spans(key: str, segment: Segment) -> Iterator[tuple[float, flo
     for distance, first, last in sorted(spans):
         if claimed.isdisjoint(range(first, last + 1)):
             claimed.update(range(first, last + 1))
-            first_word, last_word = find_token_words(segment, [tokens[first], tokens[last]])
-            yield first_word.start, last_word.end, distance
+            yield *passage.get_times(tokens[first].start, tokens[last].start), distance

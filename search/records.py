@@ -1,21 +1,19 @@
 """Analyzes a recording into the field values of its index documents."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from asr.transcript import Segment, Word
-from languages import Language, Token, get_language
+from languages import Language, get_language
 from search.analysis import PLACEHOLDER, AnalyzedText, analyze_text, detect_metadata_language
 from search.concordance import Layout
-from search.documents import RecordingDocument, RecordingSummary
+from search.documents import PassageText, RecordingDocument, RecordingSummary
 from search.query import Scope
 from search.schema import Level, get_field_name
-from search.sounds import fold_sounds, fold_word_sounds, join_keys, list_sound_terms
+from search.sounds import fold_sounds, fold_word_sounds, list_continuations, list_pair_keys
 
 MIN_VOCABULARY_CONFIDENCE = 70  # Hundredths.
 UNDATED_SORT_DAY = 1 << 22  # Greater than the ordinal of any date.
@@ -32,20 +30,20 @@ class RecordingRecords:
 
 
 def build_records(document: RecordingDocument) -> RecordingRecords:
-    recording, segments = document.recording, document.passages.values()
-    languages = {code: get_language(code) for code in {segment.language for segment in segments}}
-    speakers = sorted({segment.speaker for segment in segments if segment.speaker})
+    recording, passage_texts = document.recording, document.passages.values()
+    languages = {code: get_language(code) for code in {passage.language for passage in passage_texts}}
+    speakers = sorted({passage.speaker for passage in passage_texts if passage.speaker})
     shared = _build_filter_values(recording, speakers, [language.code for language in languages.values()])
     speech: dict[Level, list[str]] = {level: [] for level in Level}
     layout_builder = _LayoutBuilder()
     passages = []
-    for passage_id, segment in document.passages.items():
-        language = languages[segment.language]
-        analysis = analyze_text(join_words(segment), language)
+    for passage_id, passage in document.passages.items():
+        language = languages[passage.language]
+        analysis = analyze_text(passage.text, language)
         for level, sequence in analysis.terms.items():
             speech[level] += sequence
-        layout_builder.add_passage(passage_id, segment, analysis)
-        passages.append({**shared, "id": passage_id, **_build_sound_values(segment, analysis, language)})
+        layout_builder.add_passage(passage_id, passage, analysis)
+        passages.append({**shared, "id": passage_id, **_build_sound_values(passage, analysis, language)})
     layout = layout_builder.build_layout()
     terms = {Scope.SPEECH: speech, **_analyze_metadata(recording, speakers)}
     confident_words = compress(
@@ -75,23 +73,6 @@ def compute_sort_keys(recording: RecordingSummary) -> dict[str, int]:
         "newest": (UNDATED_SORT_DAY - day) << 32 | recording.id,
         "oldest": (day or UNDATED_SORT_DAY) << 32 | recording.id,
     }
-
-
-def get_words(segment: Segment) -> Sequence[Word]:
-    """Return the timed words of `segment`; one word that spans it when only its text is known."""
-    return segment.words or (Word(segment.start, segment.end, segment.text),)
-
-
-def join_words(segment: Segment) -> str:
-    """Return the text that is analyzed and displayed. Unlike `segment.text`, it maps to timed words."""
-    return " ".join([word.text for word in get_words(segment)])
-
-
-def find_token_words(segment: Segment, tokens: Sequence[Token]) -> list[Word]:
-    """Return the word that each token of `join_words(segment)` lies in."""
-    words = get_words(segment)
-    word_ends = list(accumulate([len(word.text) + 1 for word in words]))
-    return [words[bisect_right(word_ends, token.start)] for token in tokens]
 
 
 def _build_filter_values(recording: RecordingSummary, speakers: list[str], languages: list[str]) -> Record:
@@ -133,40 +114,57 @@ def _analyze_metadata(
 class _LayoutBuilder:
     def __init__(self) -> None:
         self._passage_starts: dict[int, int] = {}
-        self._words: list[Word] = []
+        self._word_columns: tuple[list[int], ...] = ([], [], [])  # Starts, ends and confidences.
         self._first_sources: list[int] = []
         self._last_sources: list[int] = []
 
-    def add_passage(self, passage_id: int, segment: Segment, analysis: AnalyzedText) -> None:
-        offset, written, normalized = len(self._words), analysis.written_tokens, analysis.normalized_tokens
+    def add_passage(self, passage_id: int, passage: PassageText, analysis: AnalyzedText) -> None:
+        offset, written, normalized = (
+            len(self._word_columns[0]),
+            analysis.written_tokens,
+            analysis.normalized_tokens,
+        )
         self._passage_starts[passage_id] = offset
-        self._words += find_token_words(segment, written)
-        starts, ends = [token.start for token in written], [token.end for token in written]
+        columns = [passage.starts, passage.ends, passage.confidences]
+        if analysis.terms[Level.WRITTEN] != passage.words:
+            indexes = passage.locate_words([token.start for token in written])
+            columns = [[column[index] for index in indexes] for column in columns]
+        for values, column in zip(self._word_columns, columns, strict=True):
+            values += column
+        ends = [token.end for token in written]
+        if ends == [token.end for token in normalized]:
+            self._first_sources += range(offset, offset + len(ends))
+            self._last_sources += range(offset, offset + len(ends))
+            return
         # A symbol such as % is spoken but is no written token, so positions are clamped to the passage.
-        last_index = max(len(written) - 1, 0)
+        starts, last_index = [token.start for token in written], max(len(written) - 1, 0)
         self._first_sources += [
             offset + bisect_right(ends, token.start, 0, last_index) for token in normalized
         ]
         self._last_sources += [offset + bisect_left(starts, token.end) - 1 for token in normalized]
 
     def build_layout(self) -> Layout:
+        starts, ends, confidences = np.array(self._word_columns, np.int64)
         first_sources = np.array(self._first_sources, np.int32)
         return Layout(
             np.array(list(self._passage_starts), np.int64),
             np.array(list(self._passage_starts.values()), np.int32),
-            np.array([(word.start + word.end) / 2 for word in self._words], np.float32),
-            np.rint(np.array([word.confidence for word in self._words]).clip(0, 1) * 100).astype(np.uint8),
+            ((starts + ends) / 2000).astype(np.float32),
+            np.rint(confidences / 10).clip(0, 100).astype(np.uint8),
             first_sources,
             np.maximum(first_sources, np.array(self._last_sources, np.int32)),
         )
 
 
-def _build_sound_values(segment: Segment, analysis: AnalyzedText, language: Language) -> Record:
+def _build_sound_values(passage: PassageText, analysis: AnalyzedText, language: Language) -> Record:
     """Index the open-vocabulary letters in full, and of the words only their own keys."""
-    word_keys = [key for key in map(fold_word_sounds, analysis.terms[Level.NORMALIZED]) if key]
-    keys = fold_sounds(segment.letters).split() or word_keys
+    word_keys = list(filter(None, map(fold_word_sounds, analysis.terms[Level.NORMALIZED])))
+    letter_keys = fold_sounds(passage.letters).split()
+    keys = letter_keys or word_keys
+    continuations = list_continuations(keys)
+    roots = language.root_rule.split_roots("".join(continuations)) if language.root_rule else ()
     return {
-        "sounds": " ".join(list_sound_terms(keys) + (word_keys if segment.letters else [])),
-        "roots": " ".join(language.root_rule.split_roots(" ".join(keys))) if language.root_rule else "",
-        "ngrams": [join_keys(keys)],
+        "sounds": " ".join([*word_keys, *letter_keys, *list_pair_keys(keys, continuations)]),
+        "roots": " ".join(roots),
+        "ngrams": ["".join(continuations)],
     }

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from operator import concat, itemgetter
 
 from languages.tokens import strip_accents
-from languages.word_cache import WORD_CACHE_SIZE
+from languages.word_cache import cache_by_word
 from search.schema import MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH
 
 MAX_KEY_LENGTH = 24
@@ -25,7 +24,7 @@ def fold_sounds(text: str) -> str:
     return _REPEATS.sub("", strip_accents(text).translate(_FOLDING))
 
 
-fold_word_sounds = lru_cache(WORD_CACHE_SIZE)(fold_sounds)
+fold_word_sounds = cache_by_word(fold_sounds)
 
 
 def join_sounds(words: Iterable[str]) -> str:
@@ -33,15 +32,14 @@ def join_sounds(words: Iterable[str]) -> str:
     return fold_sounds("".join(words))
 
 
-def join_keys(keys: Sequence[str]) -> str:
-    """Return `join_sounds(keys)` for non-empty keys, without folding them again."""
-    return "".join([key.removeprefix(previous[-1]) for previous, key in pairwise([" ", *keys])])
+def list_continuations(keys: Sequence[str]) -> list[str]:
+    """Return what each non-empty key adds to the previous one: they concatenate to `join_sounds(keys)`."""
+    return list(map(str.removeprefix, keys, ["", *map(itemgetter(-1), keys)]))
 
 
-def list_sound_terms(keys: Sequence[str]) -> list[str]:
-    """Return the keys of a passage's words, and of each adjacent pair in case a word was split."""
-    pairs = [left + right.removeprefix(left[-1]) for left, right in pairwise(keys)]
-    return [*keys, *[pair for pair in pairs if len(pair) in PAIR_LENGTHS]]
+def list_pair_keys(keys: Sequence[str], continuations: Sequence[str]) -> list[str]:
+    """Return the key of each adjacent pair of words, in case the recognizer split a word."""
+    return [pair for pair in map(concat, keys, continuations[1:]) if len(pair) in PAIR_LENGTHS]
 
 
 def list_ngrams(key: str) -> list[str]:

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from search.sounds import fold_sounds, join_keys, join_sounds, list_neighbors
+from search.sounds import fold_sounds, join_sounds, list_continuations, list_neighbors
 
 WORDS = st.text("abdpsz", min_size=1, max_size=8)
 
@@ -14,7 +14,7 @@ def test_folding_drops_what_the_recognizer_does_not_distinguish():
 @settings(derandomize=True)
 @given(st.lists(WORDS, max_size=4))
 def test_documents_and_queries_join_words_alike(words):
-    assert join_keys([fold_sounds(word) for word in words]) == join_sounds(words)
+    assert "".join(list_continuations([fold_sounds(word) for word in words])) == join_sounds(words)
 
 
 @settings(derandomize=True, max_examples=30)
