@@ -1,5 +1,6 @@
 """Runs the portal under uvicorn, beside its embedded worker."""
 
+import asyncio
 import errno
 import ipaddress
 import socket
@@ -16,6 +17,17 @@ from portal.worker_process import WorkerSupervisor
 
 # Seconds to wait for open responses. A paused player holds its audio response open indefinitely.
 SHUTDOWN_TIMEOUT = 1
+
+
+class PortalServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Django ends a response cleanly on a disconnect, whereas uvicorn's own timeout logs a traceback.
+        asyncio.get_running_loop().call_later(SHUTDOWN_TIMEOUT, self._abort_connections)
+        await super().shutdown(sockets)
+
+    def _abort_connections(self) -> None:
+        for protocol in list(self.server_state.connections):
+            protocol.transport.abort()
 
 
 def open_listener(host: str, port: int) -> socket.socket:
@@ -48,12 +60,12 @@ def run_server(listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
-        timeout_graceful_shutdown=SHUTDOWN_TIMEOUT,
+        timeout_graceful_shutdown=10 * SHUTDOWN_TIMEOUT,
     )
     with WorkerSupervisor(), suppress(KeyboardInterrupt):
         print_message(f"Archive: {settings.RAADI_HOME}")
         print(f"Raadi is serving {url}/ (press Ctrl-C to stop)", flush=True)
-        uvicorn.Server(config).run([listener])
+        PortalServer(config).run([listener])
 
 
 def _configure_address(listener: socket.socket) -> str:

@@ -93,7 +93,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"expected": {"()": "portal.log_filters.ExpectedErrorFilter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["expected"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # The search clients log each failed request, which Raadi reports itself.
     "loggers": {

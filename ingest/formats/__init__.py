@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-import chardet
-
+from asr.text_files import decode_text
 from asr.transcript import Segment
 from ingest.errors import TranscriptError
 from ingest.formats.plain_text import write_plain_text
@@ -31,8 +30,6 @@ CONTENT_TYPES = {
     "vtt": "text/vtt",
     "srt": "application/x-subrip",
 }
-# Unicode, and the Windows code pages for Western European languages and for Arabic.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1256"]
 MAX_TRANSCRIPT_BYTES = 100_000_000
 
 
@@ -55,10 +52,8 @@ def _parse_file(path: Path) -> list[Segment]:
         raise TranscriptError(f"the suffix is not one of {', '.join(PARSERS)}")
     if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
         raise TranscriptError(f"the transcript is larger than {MAX_TRANSCRIPT_BYTES // 10**6} MB")
-    data = path.read_bytes()
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_TRANSCRIPT_BYTES)["encoding"]
     try:
-        segments = parse(data.decode(encoding or "utf-8"))
+        segments = parse(decode_text(path.read_bytes()))
     except UnicodeDecodeError as error:
         raise TranscriptError(
             f"byte {error.start} is not valid {error.encoding}; save the file as UTF-8"

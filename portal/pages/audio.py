@@ -15,6 +15,7 @@ from ingest.access import VISITOR, get_visible_recordings
 from ingest.access_copy import CONTENT_TYPE
 from ingest.storage import get_access_copy_path
 from portal.byte_ranges import parse_range
+from portal.log_filters import AbortedResponseError
 
 CHUNK_SIZE = 128 * 1024
 # A player keeps one response open for hours, so the access rule is applied again while it streams.
@@ -63,7 +64,7 @@ async def _stream_file(path: Path, offsets: range, public_id: str) -> AsyncItera
     for offset in offsets[::CHUNK_SIZE]:
         if time.monotonic() - check_time >= ACCESS_CHECK_INTERVAL:
             if await sync_to_async(_find_visible_audio)(public_id) is None:
-                return
+                raise AbortedResponseError(f"recording {public_id} is no longer visible")
             check_time = time.monotonic()
         yield await asyncio.to_thread(_read_chunk, path, offset, min(CHUNK_SIZE, offsets.stop - offset))
 

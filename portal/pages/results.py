@@ -1,5 +1,6 @@
 """The results page."""
 
+import logging
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -16,6 +17,8 @@ from search.errors import BackendError, QueryError
 from search.request import MAX_RESULT_WINDOW, SearchRequest
 from search.results import SearchResponse
 
+logger = logging.getLogger(__name__)
+
 # The factor on the confidence threshold for the link that shows less certain hits.
 WIDER_CONFIDENCE_FACTOR = 0.5
 DATE_FORM_PARAMETERS = ("date_from", "date_to", "page")
@@ -28,6 +31,8 @@ def show_results(request: HttpRequest) -> HttpResponse:
         search_request = parse_search_request(request.GET)
         response = search_archive(search_request, VISITOR)
     except (QueryError, BackendError) as error:
+        if isinstance(error, BackendError):
+            logger.warning("%s", error.describe_for_operator())
         status = 400 if isinstance(error, QueryError) else 503
         return render(
             request, "pages/search_error.html", context | {"error": error, "status": status}, status=status

@@ -21,6 +21,15 @@ def read_arguments(process):
         return []
 
 
+def test_an_unknown_host_is_told_about_the_public_url_without_a_traceback(client, caplog):
+    response = client.get("/", headers={"Host": "other.example"})
+
+    assert response.status_code == 400
+    assert "RAADI_PUBLIC_URL" in response.text
+    assert "'other.example'. To serve that address, set RAADI_PUBLIC_URL." in caplog.text
+    assert "Traceback" not in caplog.text
+
+
 def test_a_port_in_use_gives_a_clear_error():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
@@ -42,7 +51,6 @@ def test_the_demo_serves_apart_from_the_archive_with_a_supervised_worker(tmp_pat
         results = client.get("/api/v1/search/?q=roob").json()["results"]
         audio_path = f"/recordings/{results[0]['recording']['id']}/audio.mp3"
         assert client.get(audio_path, headers={"Range": "bytes=0-1"}).status_code == 206
-        assert client.get("/", headers={"Host": "other.example"}).status_code == 400
 
         sql = "SELECT 1 FROM ingest_recording WHERE transcript_status = 'machine'"
         wait_until(lambda: len(query_database(tmp_path / "demo", sql)) == 2)

@@ -12,7 +12,7 @@ from tests.ingest.media import list_media_files, write_speech, write_transcribed
 from tests.portal.processes import query_database, run_raadi, start_raadi, wait_until
 
 pytestmark = pytest.mark.usefixtures("archive", "tiny_model")
-DURATION = 240
+DURATION = 180
 
 
 def invoke_raadi(*arguments):

@@ -4,6 +4,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from ingest.models import Access
 from ingest.publishing import set_access
 from ingest.storage import get_access_copy_path
+from portal.log_filters import AbortedResponseError
 
 
 @pytest.fixture
@@ -61,12 +62,15 @@ def test_unpublishing_ends_an_open_response_and_defeats_revalidation(client, rec
     monkeypatch.setattr("portal.pages.audio.ACCESS_CHECK_INTERVAL", 0)
     response = client.get(url)
 
-    async def count_chunks():
-        chunk_count = 0
-        async for _ in response.streaming_content:
-            chunk_count += 1
-            await sync_to_async(set_access)([recording], Access.PRIVATE)
-        return chunk_count
+    chunks = []
 
-    assert async_to_sync(count_chunks)() == 1
+    async def read_while_unpublishing():
+        async for chunk in response.streaming_content:
+            chunks.append(chunk)
+            await sync_to_async(set_access)([recording], Access.PRIVATE)
+
+    with pytest.raises(AbortedResponseError):
+        async_to_sync(read_while_unpublishing)()
+
+    assert len(chunks) == 1
     assert client.get(url, headers={"If-None-Match": response["ETag"]}).status_code == 404
