@@ -28,13 +28,13 @@ class Example:
 @dataclass(frozen=True, slots=True)
 class TrainingOptions:
     seed: int = 0
-    epoch_count: int = 10
+    epoch_count: int = 8
     hidden_size: int = 256
     batch_frame_count: int = 1500
     learning_rate: float = 2e-3
     weight_decay: float = 0.1
-    feature_dropout: float = 0.2
-    time_dropout: float = 0.1
+    feature_dropout: float = 0.35
+    time_dropout: float = 0.2
 
 
 class Block(nn.Module):

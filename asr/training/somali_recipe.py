@@ -1,8 +1,13 @@
 """The recipe that builds the shipped Somali model, with no Somali speech to train on."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from asr.alphabet import BLANK
 from asr.decoder.language_model import write_language_model
 from asr.encoder.cache import get_checkpoint, install_encoder
 from asr.encoder.session import Encoder
@@ -40,9 +45,12 @@ COMMON_VOICE_LANGUAGES = (
 )
 SYNTHETIC_UTTERANCE_COUNT = 300
 NON_SPEECH_UTTERANCE_COUNT = 40
-ENCODER_LAYERS = (8, 11, 14)
+ENCODER_LAYERS = (14,)
 MIN_TRIGRAM_COUNT = 2
-SEARCH_OPTIONS = {"language_model_weight": 1.0, "word_score": 1.0, "blank_penalty": 2.0}
+PRIOR_SAMPLING_STEP = 20
+SEARCH_OPTIONS = {"language_model_weight": 1.0, "word_score": 1.0, "blank_penalty": 0.7}
+# On a language that it has not heard, the head emits too many blanks.
+BLANK_BIAS = -1.4
 
 
 def build_somali_model(data_directory: Path, output_directory: Path, feature_cache: Path, seed: int) -> None:
@@ -68,9 +76,22 @@ def build_somali_model(data_directory: Path, output_directory: Path, feature_cac
         )
     ]
     weights = train_head(examples, SOMALI_ALPHABET.label_count, TrainingOptions(seed=seed))
+    # The head has learned the other languages' letter frequencies; replace them with Somali's.
+    weights["output.bias"] += _estimate_log_priors(map(" ".join, sentences[::PRIOR_SAMPLING_STEP]))
+    weights["output.bias"] -= _estimate_log_priors(utterance.text for utterance in utterances)
+    weights["output.bias"][BLANK] += BLANK_BIAS
 
     output_directory.mkdir(parents=True, exist_ok=True)
     write_head_graph(weights, output_directory / HEAD_FILENAME)
     write_language_model(language_model, output_directory / LANGUAGE_MODEL_FILENAME)
     configuration = ModelConfiguration(MODEL_NAME, "so", SOMALI_ALPHABET, ENCODER_LAYERS, SEARCH_OPTIONS)
     write_configuration(configuration, output_directory)
+
+
+def _estimate_log_priors(texts: Iterable[str]) -> NDArray[np.float64]:
+    """Return each label's log frequency, and 0 for the blank."""
+    labels = [label for text in texts for label in SOMALI_ALPHABET.encode_text(text)]
+    counts = np.bincount(labels, minlength=SOMALI_ALPHABET.label_count) + 1
+    log_priors = np.log(counts / counts.sum())
+    log_priors[BLANK] = 0
+    return log_priors

@@ -32,7 +32,7 @@ def download_encoder() -> None:
     type=click.Path(file_okay=False, path_type=Path),
     default=".cache/features",
     show_default=True,
-    help="Directory for encoder features (about 3 GB); an interrupted build resumes from it.",
+    help="Directory for encoder features (about 1 GB); an interrupted build resumes from it.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 def build_somali(data_directory: Path, output_directory: Path, feature_cache: Path, seed: int) -> None:
