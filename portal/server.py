@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import ipaddress
+import signal
 import socket
 from contextlib import suppress
 
@@ -62,6 +63,8 @@ def run_server(listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=10 * SHUTDOWN_TIMEOUT,
     )
+    # uvicorn raises the signal again once it has stopped; the default action would skip stopping the worker.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with WorkerSupervisor(), suppress(KeyboardInterrupt):
         print_message(f"Archive: {settings.RAADI_HOME}")
         print(f"Raadi is serving {url}/ (press Ctrl-C to stop)", flush=True)

@@ -20,4 +20,4 @@ def is_uncertain(hit: Hit) -> bool:
 def encode_hit_parameters(parameters: QueryDict) -> str:
     """Return the query string with which a recording's page finds the same hits."""
     names = ("q", "min_confidence", "operator")
-    return urlencode({name: parameters[name] for name in names if parameters.get(name)})
+    return urlencode({name: value for name in names if (value := parameters.get(name))})
