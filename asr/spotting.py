@@ -8,6 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from asr.alphabet import BLANK, SEPARATOR, Alphabet
+from asr.decoder.kernels import compile_inline_kernel, compile_kernel
 from asr.posteriors import COST_STEP, FRAME_DTYPE, LABELS_PER_FRAME, Posteriors
 from asr.viterbi import run_viterbi
 
@@ -30,7 +31,6 @@ class Detection(NamedTuple):
     start: float
     end: float
     cost: float
-    uncertainty: float  # The cost of the best labels themselves over the same frames.
 
 
 def spot_keyword(
@@ -55,8 +55,8 @@ def spot_keyword(
         frames, offsets, labels, alphabet.label_count, pause_frame_count, max_cost, *costs
     )
     return [
-        Detection(int(index), start * frame_duration, end * frame_duration, cost, uncertainty)
-        for index, start, end, cost, uncertainty in rows.tolist()
+        Detection(int(index), start * frame_duration, end * frame_duration, cost)
+        for index, start, end, cost in rows.tolist()
     ]
 
 
@@ -78,20 +78,22 @@ def _find_detections(
     split_cost: float,
 ) -> NDArray[np.float64]:
     passage_count = len(offsets) - 1
-    detections = np.empty((passage_count * MAX_DETECTIONS_PER_PASSAGE, 5))
+    detections = np.empty((passage_count * MAX_DETECTIONS_PER_PASSAGE, 4))
     detection_count = 0
     max_row_count = 0
     for passage in range(passage_count):
         max_row_count = max(max_row_count, 2 * (offsets[passage + 1] - offsets[passage]) + 2)
-    scores = np.empty((max_row_count, label_count), np.float32)
+    flat_scores = np.empty(max_row_count * label_count, np.float32)
+    scores = flat_scores.reshape(max_row_count, label_count)
     sources = np.empty(max_row_count, np.int64)
     no_steps = np.empty((0, 0), np.int8)
     for passage in range(passage_count):
         passage_frames = frames[offsets[passage] : offsets[passage + 1]]
+        flat_scores[: (2 * len(passage_frames) + 2) * label_count] = -letter_cost
         row_count = _expand_frames(
             passage_frames, pause_frame_count, letter_cost, boundary_cost, split_cost, scores, sources
         )
-        end_scores, start_rows = run_viterbi(scores[:row_count], labels, True, no_steps)
+        end_scores, start_rows = run_viterbi(scores[:row_count], labels, True, no_steps, -max_cost)
         for _ in range(MAX_DETECTIONS_PER_PASSAGE):
             end_row = np.argmax(end_scores)
             cost = -end_scores[end_row]
@@ -103,35 +105,24 @@ def _find_detections(
                     end_scores[row] = -np.inf
             end_scores[end_row] = -np.inf
             first_frame, last_frame = len(passage_frames), -1
-            uncertainty = 0.0
             for frame in sources[first_row : last_row + 1]:
                 if frame >= 0:
                     first_frame, last_frame = min(first_frame, frame), frame
-                    uncertainty += _compute_uncertainty(passage_frames[frame])
             if last_frame >= 0:
                 detection = detections[detection_count]
-                detection[0], detection[3], detection[4] = passage, cost, uncertainty
-                detection[1] = _get_frame_index(passage_frames[first_frame])
-                detection[2] = _get_frame_index(passage_frames[last_frame]) + 1
+                detection[0], detection[3] = passage, cost
+                detection[1] = _get_frame_index(passage_frames, first_frame)
+                detection[2] = _get_frame_index(passage_frames, last_frame) + 1
                 detection_count += 1
     return detections[:detection_count]
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _get_frame_index(frame: NDArray[np.uint8]) -> int:
-    return np.int64(frame[0]) + 256 * np.int64(frame[1])  # type: ignore[return-value]
+@compile_inline_kernel
+def _get_frame_index(frames: NDArray[np.uint8], frame: int) -> int:
+    return frames[frame, 0] + 256 * frames[frame, 1]
 
 
-@njit(cache=True, nogil=True)
-def _compute_uncertainty(frame: NDArray[np.uint8]) -> float:
-    """Return the negative log-probability of the best label, recovered from the relative costs."""
-    total = 0.0
-    for rank in range(LABELS_PER_FRAME):
-        total += np.exp(-COST_STEP * frame[2 + LABELS_PER_FRAME + rank])
-    return np.log(total)
-
-
-@njit(cache=True, nogil=True)
+@compile_kernel
 def _expand_frames(
     frames: NDArray[np.uint8],
     pause_frame_count: int,
@@ -141,26 +132,22 @@ def _expand_frames(
     scores: NDArray[np.float32],
     sources: NDArray[np.int64],
 ) -> int:
-    """Fill `scores` with a row per frame, per run of pruned blank frames and per edge; return the count.
+    """Write a row of `scores` per frame, per run of pruned blank frames and per edge; return the count.
 
-    `sources` receives the index into `frames` of each row, or -1.
+    `scores` must be filled with -`letter_cost`. `sources` receives the index into `frames` of each row, or -1.
     """
     row, previous_index = 0, 0
     for frame in range(len(frames) + 1):
         is_edge = frame == 0 or frame == len(frames)
-        index = _get_frame_index(frames[frame]) if frame < len(frames) else 0
+        index = _get_frame_index(frames, frame) if frame < len(frames) else 0
         if is_edge or index > previous_index + 1:
             is_pause = is_edge or index - previous_index > pause_frame_count
-            for label in range(scores.shape[1]):
-                scores[row, label] = -letter_cost
             scores[row, BLANK] = -split_cost if is_pause else 0.0
             scores[row, SEPARATOR] = 0.0 if is_pause else -boundary_cost
             sources[row] = -1
             row += 1
         if frame == len(frames):
             break
-        for label in range(scores.shape[1]):
-            scores[row, label] = -letter_cost
         for rank in range(LABELS_PER_FRAME):
             cost = COST_STEP * frames[frame, 2 + LABELS_PER_FRAME + rank]
             scores[row, frames[frame, 2 + rank]] = -min(cost, letter_cost)
@@ -177,7 +164,7 @@ def _find_letter_rows(
 ) -> tuple[int, int]:
     """Trace back the path that ends at `end_row`; return the rows of its first and last letter."""
     steps = np.zeros((end_row + 1 - start_row, 2 * len(labels) + 1), np.int8)
-    run_viterbi(scores[start_row : end_row + 1], labels, True, steps)
+    run_viterbi(scores[start_row : end_row + 1], labels, True, steps, -np.inf)
     state, first_row, last_row = 2 * len(labels) - 1, start_row, -1
     for row in range(end_row, start_row - 1, -1):
         if state == 2 * len(labels) - 3 and last_row < 0:

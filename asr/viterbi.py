@@ -11,37 +11,58 @@ IMPOSSIBLE = -1e30
 
 @njit(cache=True, nogil=True)
 def run_viterbi(
-    log_probs: NDArray[np.float32], labels: NDArray[np.int32], free_start: bool, steps: NDArray[np.int8]
+    log_probs: NDArray[np.float32],
+    labels: NDArray[np.int32],
+    free_start: bool,
+    steps: NDArray[np.int8],
+    min_score: float = IMPOSSIBLE,
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
     """Return, per frame, the score and first frame of the best path that has emitted all `labels`.
 
     State 2i is the blank before label i and state 2i + 1 is label i. With `free_start`, a path
     starts and ends on a label at any frame; without it, a path starts at frame 0. Unless `steps`
     is empty, `steps[frame, state]` receives the number of states that the best path advanced by.
+    Paths that fall below `min_score` may be dropped, which is exact when no log-probability is positive.
     """
-    state_count = 2 * len(labels) + 1
-    scores = np.full(state_count, IMPOSSIBLE, np.float32)
-    origins = np.zeros(state_count, np.int32)
+    label_count, has_steps = len(labels), len(steps) > 0
+    # Index i + 1 holds label i and the blank after it; index 0 holds the first blank.
+    label_scores = np.full(label_count + 1, IMPOSSIBLE, np.float32)
+    blank_scores = np.full(label_count + 1, IMPOSSIBLE, np.float32)
+    label_origins = np.zeros(label_count + 1, np.int32)
+    blank_origins = np.zeros(label_count + 1, np.int32)
     end_scores = np.empty(len(log_probs), np.float32)
     start_frames = np.empty(len(log_probs), np.int32)
-    scores[0] = 0.0
+    blank_scores[0] = 0.0
+    active_count = 0
     for frame in range(len(log_probs)):
         if free_start:
-            scores[0] = 0.0
-            origins[0] = frame
-        for state in range(state_count - 1, -1, -1):
-            label = labels[state // 2] if state % 2 else BLANK
-            step = 1 if state >= 1 and scores[state - 1] > scores[state] else 0
-            may_skip_blank = state % 2 == 1 and state >= 3 and label != labels[state // 2 - 1]
-            if may_skip_blank and scores[state - 2] > scores[state - step]:
-                step = 2
-            scores[state] = scores[state - step] + log_probs[frame, label]
-            origins[state] = origins[state - step]
-            if len(steps):
-                steps[frame, state] = step
-        last_state = state_count - 2 if free_start else state_count - 1
-        end_scores[frame] = scores[last_state]
-        start_frames[frame] = origins[last_state]
+            blank_scores[0], blank_origins[0] = 0.0, frame
+        blank_log_prob = log_probs[frame, BLANK]
+        active_count = min(active_count + 1, label_count)
+        # Conditional expressions and unsigned indexes compile to code without branches.
+        for step_index in range(active_count):
+            index, previous = np.uint64(active_count - step_index), np.uint64(active_count - step_index - 1)
+            score, origin = label_scores[index], label_origins[index]
+            leaves_label = score > blank_scores[index]
+            blank_origins[index] = origin if leaves_label else blank_origins[index]
+            blank_scores[index] = max(score, blank_scores[index]) + blank_log_prob
+            leaves_blank = blank_scores[previous] > score
+            origin = blank_origins[previous] if leaves_blank else origin
+            score = max(score, blank_scores[previous])
+            is_repeat = labels[previous] == labels[np.uint64(max(active_count - step_index - 2, 0))]
+            skip_score = np.float32(IMPOSSIBLE) if is_repeat else label_scores[previous]
+            skips_blank = skip_score > score
+            label_origins[index] = label_origins[previous] if skips_blank else origin
+            label_scores[index] = max(score, skip_score) + log_probs[frame, np.uint64(labels[previous])]
+            if has_steps:
+                steps[frame, 2 * (active_count - step_index)] = leaves_label
+                steps[frame, 2 * (active_count - step_index) - 1] = 2 if skips_blank else int(leaves_blank)
+        blank_scores[0] += blank_log_prob
+        while active_count and max(label_scores[active_count], blank_scores[active_count]) < min_score:
+            label_scores[active_count] = blank_scores[active_count] = IMPOSSIBLE
+            active_count -= 1
+        end_scores[frame] = label_scores[label_count] if free_start else blank_scores[label_count]
+        start_frames[frame] = label_origins[label_count] if free_start else blank_origins[label_count]
     return end_scores, start_frames
 
 
@@ -51,7 +72,7 @@ def align_labels(log_probs: NDArray[np.float32], labels: NDArray[np.int32]) -> N
     final_frame = np.full((1, log_probs.shape[1]), IMPOSSIBLE, np.float32)
     final_frame[0, BLANK] = 0.0
     log_probs = np.concatenate([log_probs, final_frame])
-    steps = np.empty((len(log_probs), 2 * len(labels) + 1), np.int8)
+    steps = np.zeros((len(log_probs), 2 * len(labels) + 1), np.int8)
     end_scores, _ = run_viterbi(log_probs, labels, False, steps)
     if end_scores[-1] < IMPOSSIBLE / 2:
         raise ValueError(f"{len(labels)} labels do not fit in {len(log_probs) - 1} frames")

@@ -43,8 +43,9 @@ def warm_up_search() -> None:
 
 def _build_visibility(viewer: Viewer) -> Visibility:
     """Hide what the database already hides and the index may not: counts and suggestions are covered too."""
-    visible_ids = get_visible_recordings(viewer).values("pk")
-    entries = OutboxEntry.objects.exclude(
-        recording_id__in=visible_ids.filter(pk__in=OutboxEntry.objects.values("recording_id"))
-    )
-    return Visibility(viewer.access_levels, tuple(entries.values_list("recording_id", flat=True).distinct()))
+    pending_ids = OutboxEntry.objects.values_list("recording_id", flat=True).distinct()
+    hidden_ids = set(pending_ids)
+    if hidden_ids:
+        visible = get_visible_recordings(viewer).filter(pk__in=pending_ids)
+        hidden_ids -= set(visible.values_list("pk", flat=True))
+    return Visibility(viewer.access_levels, tuple(hidden_ids))

@@ -15,7 +15,6 @@ class Calibration:
     bias: float = -3.9
     letter_weight: float = 1.0
     cost_weight: float = 0.4
-    uncertainty_weight: float = 0.0
     # The threshold's log-odds grow with the logarithm of the duration beyond `base_duration` seconds.
     base_threshold: float = 0.3
     base_duration: float = 600.0
@@ -24,9 +23,8 @@ class Calibration:
     # The same for words of the transcript, whose confidences come from the recognizer.
     max_text_threshold: float = 0.2
 
-    def compute_confidence(self, letter_count: int, cost: float, uncertainty: float) -> float:
-        penalty = self.cost_weight * cost + self.uncertainty_weight * uncertainty
-        return compute_probability(self.bias + self.letter_weight * letter_count - penalty)
+    def compute_confidence(self, letter_count: int, cost: float) -> float:
+        return compute_probability(self.bias + self.letter_weight * letter_count - self.cost_weight * cost)
 
     def compute_max_cost(self, letter_count: int, threshold: float) -> float:
         """Return the highest cost that can reach `threshold`. It is negative when no detection can."""

@@ -6,18 +6,19 @@ from typing import TypeVar
 
 from languages import Language
 from search.backends.base import Backend
-from search.clauses import All, Clause, Constant, Fuzzy, Sum, Term, TermSet
-from search.sounds import MAX_KEY_LENGTH, list_neighbors, list_ngrams
+from search.clauses import All, Clause, Constant, Sum, Term, TermSet
+from search.sounds import MAX_KEY_LENGTH, list_neighbors, list_ngrams, list_second_neighbors
 
 # Each query takes its most telling terms first, until their postings reach a budget that bounds its cost.
 NEIGHBOR_POSTING_BUDGET = 20_000
-NGRAM_POSTING_BUDGET = 200_000
+NGRAM_POSTING_BUDGET = 60_000
 MAX_NGRAM_COUNT = 60
 MAX_NEIGHBOR_COUNT = 400
 MIN_TWO_EDIT_LENGTH = 6
 ROOT_WEIGHT = 0.3
 TWO_EDIT_SCORE = 100.0
-NEIGHBOR_SHARE = 0.4  # Of the candidates.
+SECOND_NEIGHBOR_COUNT = 3000
+NEIGHBOR_SHARE = 0.6  # Of the candidates.
 
 T = TypeVar("T")
 
@@ -35,7 +36,8 @@ def retrieve_candidates(
     passage_ids = search_passages(neighbor_clauses, (), round(limit * NEIGHBOR_SHARE))
     clauses = _build_fragment_clauses(backend, key, languages)
     if MIN_TWO_EDIT_LENGTH <= len(key) <= MAX_KEY_LENGTH:
-        clauses.append(Constant(Fuzzy("sounds", key, 2), TWO_EDIT_SCORE))
+        second_neighbors = TermSet("sounds", tuple(list_second_neighbors(key, SECOND_NEIGHBOR_COUNT)))
+        clauses.append(Constant(second_neighbors, TWO_EDIT_SCORE))
     passage_ids += search_passages(clauses, (TermSet("sounds", neighbors),), limit - len(passage_ids))
     if len(passage_ids) < limit:
         # A small archive, or one recording, is scored exhaustively.

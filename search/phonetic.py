@@ -76,7 +76,7 @@ def _match_posteriors(
     max_cost = calibration.compute_max_cost(letter_count, threshold)
     for detection in spot_keyword(words, passages, max_cost, EditCosts()):
         candidate = candidates[detection.passage_index]
-        confidence = calibration.compute_confidence(letter_count, detection.cost, detection.uncertainty)
+        confidence = calibration.compute_confidence(letter_count, detection.cost)
         start, end = candidate.start + detection.start, candidate.start + detection.end
         yield Spot(candidate.recording_id, candidate.passage_id, start, end, confidence)
 
@@ -96,7 +96,7 @@ def _match_texts(
     }
     for passage_id, passage in loader.load_passages(recording_ids).items():
         for start, end, distance in _find_similar_spans(key, passage):
-            confidence = calibration.compute_confidence(len(key), distance * TEXT_EDIT_COST, 0.0)
+            confidence = calibration.compute_confidence(len(key), distance * TEXT_EDIT_COST)
             yield Spot(recording_ids[passage_id], passage_id, start, end, confidence)
 
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from operator import concat, itemgetter
+from typing import NamedTuple
+
+import numpy as np
 
 from languages.tokens import strip_accents
 from languages.word_cache import cache_by_word
@@ -14,6 +17,13 @@ VOWELS = "aeiou"
 LATIN_LETTERS = "abcdefghijklmnoqrstuwxy"
 # Consonants with the same place or manner of articulation, in Somali spelling.
 SIMILAR_LETTERS = (VOWELS, "bfmw", "dtr", "kgq", "hxc", "lrn", "mn", "sj", "iy", "uow", "aqc")
+WEAK_LETTERS = "aeiouhy"
+# The relative likelihoods of recognition errors: a phonetic prior that holds for any model.
+IDENTITY_LIKELIHOOD = 100.0
+DELETION_LIKELIHOOD = 12.0
+SIMILAR_LIKELIHOOD = 4.0
+INSERTION_LIKELIHOOD = 1.0  # Of a weak letter.
+RARE_LIKELIHOOD = 0.4
 
 _FOLDING = str.maketrans("pvz", "bfs", "'")
 _REPEATS = re.compile(r"(.)(?=\1)")
@@ -49,15 +59,60 @@ def list_ngrams(key: str) -> list[str]:
 
 def list_neighbors(key: str) -> dict[str, float]:
     """Return `key` and the keys one edit away, each with the relative likelihood of that misrecognition."""
-    letters = LATIN_LETTERS if key.isascii() else "".join(sorted(set(key)))
-    edits = [(key, 100.0)]
+    edits = _list_edits(key)[::-1]
+    keys = _collapse_keys([key[:start] + text + key[end:] for _, start, end, text in edits])
+    return {**dict(zip(keys, (edit.likelihood for edit in edits), strict=True)), key: IDENTITY_LIKELIHOOD}
+
+
+def list_second_neighbors(key: str, limit: int) -> list[str]:
+    """Return the keys that the `limit` likeliest pairs of edits give."""
+    edits = _list_edits(key)
+    likelihoods, starts, ends = np.array([edit[:3] for edit in edits]).T
+    products = np.outer(likelihoods, likelihoods) * (ends[:, None] <= starts)
+    count = min(limit, np.count_nonzero(products))
+    pairs = np.divmod(np.argpartition(-products, count - 1, axis=None)[:count], len(edits))
+    heads = [key[:start] + text for _, start, _, text in edits]
+    tails = [text + key[end:] for _, _, end, text in edits]
+    return _collapse_keys(
+        [
+            heads[first] + key[edits[first][2] : edits[second][1]] + tails[second]
+            for first, second in zip(*(indexes.tolist() for indexes in pairs), strict=True)
+        ]
+    )
+
+
+class _Edit(NamedTuple):
+    """Replaces `key[start:end]` with `text`."""
+
+    likelihood: float
+    start: int
+    end: int
+    text: str
+
+
+def _list_edits(key: str) -> list[_Edit]:
+    """Return the single edits of `key`, the likeliest first."""
+    letters = LATIN_LETTERS if key.isascii() else sorted(set(key))
+    edits = []
     for index in range(len(key) + 1):
-        head, tail = key[:index], key[index:]
-        edits += [(head + letter + tail, 1.0 if letter in "aeiouhy" else 0.3) for letter in letters]
-        if tail:
-            similar = "".join(group for group in SIMILAR_LETTERS if tail[0] in group)
-            edits += [(head + letter + tail[1:], 4.0 if letter in similar else 0.3) for letter in letters]
-            edits.append((head + tail[1:], 10.0))
-    edits.sort(key=lambda edit: edit[1])
-    keys = _REPEATS.sub("", " ".join(edit for edit, _ in edits)).split(" ")
-    return dict(zip(keys, (likelihood for _, likelihood in edits), strict=False))
+        neighbors = key[max(index - 1, 0) : index + 1]
+        edits += [
+            _Edit(
+                INSERTION_LIKELIHOOD if letter in WEAK_LETTERS else RARE_LIKELIHOOD / 2, index, index, letter
+            )
+            for letter in letters
+            if letter not in neighbors
+        ]
+    for index, original in enumerate(key):
+        similar = "".join(group for group in SIMILAR_LETTERS if original in group)
+        edits.append(_Edit(DELETION_LIKELIHOOD, index, index + 1, ""))
+        edits += [
+            _Edit(SIMILAR_LIKELIHOOD if letter in similar else RARE_LIKELIHOOD, index, index + 1, letter)
+            for letter in letters
+            if letter != original
+        ]
+    return sorted(edits, reverse=True)
+
+
+def _collapse_keys(keys: list[str]) -> list[str]:
+    return _REPEATS.sub("", "\n".join(keys)).split("\n")

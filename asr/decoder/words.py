@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from asr.alphabet import Alphabet
 from asr.decoder.beam_search import SearchOptions, search_words
+from asr.decoder.confidence import ConfidenceEstimator
 from asr.decoder.language_model import SPECIAL_WORDS, UNKNOWN_WORD, LanguageModel
 from asr.decoder.lexicon import build_trie
-from asr.viterbi import align_labels
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,22 +31,16 @@ class WordDecoder:
         self._words = language_model.words
         self._trie = build_trie(language_model, alphabet)
         self._table = language_model.build_table()
+        self.confidence_estimator = ConfidenceEstimator(self._words, self._table, alphabet)
 
     def decode_words(self, log_probs: NDArray[np.float32]) -> Iterator[WordHypothesis]:
-        spelling = ""
+        spans, spelling = [], ""
         for symbol, start, end in search_words(log_probs, self._trie, self._table, self.options):
             if symbol < 0:
                 spelling += self._alphabet.get_letter(-symbol)
                 continue
-            text = spelling if symbol == UNKNOWN_WORD else self._words[symbol]
-            yield WordHypothesis(text, start, end, self._compute_confidence(text, log_probs[start:end]))
+            spans.append((spelling if symbol == UNKNOWN_WORD else self._words[symbol], start, end))
             spelling = ""
-
-    def _compute_confidence(self, text: str, log_probs: NDArray[np.float32]) -> float:
-        labels = np.array(self._alphabet.encode_word(text), np.int32)
-        frame_ranges = align_labels(log_probs, labels)
-        peaks = [
-            log_probs[start:end, label].max()
-            for label, (start, end) in zip(labels, frame_ranges, strict=True)
-        ]
-        return float(np.exp(peaks).mean())
+        confidences = self.confidence_estimator.estimate_confidences(spans, log_probs)
+        for span, confidence in zip(spans, confidences, strict=True):
+            yield WordHypothesis(*span, confidence)
