@@ -1,3 +1,5 @@
+import runpy
+
 import pytest
 
 from ingest.errors import ArchiveError
@@ -25,3 +27,12 @@ def test_an_invalid_public_url_is_refused(monkeypatch, value):
 
     with pytest.raises(ArchiveError, match="RAADI_PUBLIC_URL"):
         get_public_url()
+
+
+def test_the_public_url_alone_sets_allowed_hosts_and_csrf_origins(monkeypatch, pytestconfig):
+    monkeypatch.setenv("RAADI_PUBLIC_URL", "https://archive.example.org:8443/")
+
+    settings = runpy.run_path(str(pytestconfig.rootpath / "portal" / "settings.py"))
+
+    assert settings["ALLOWED_HOSTS"] == ["localhost", "127.0.0.1", "[::1]", "archive.example.org"]
+    assert settings["CSRF_TRUSTED_ORIGINS"] == ["https://archive.example.org:8443"]
