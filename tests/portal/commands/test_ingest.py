@@ -134,6 +134,8 @@ def test_ingest_resumes_without_duplicates_after_ctrl_c_and_after_a_kill(tmp_pat
     def read_passages():
         return query_database(home_directory, 'SELECT id, start, "end" FROM ingest_passage ORDER BY "index"')
 
+    # A shell starts background jobs with SIGINT ignored, which the child process would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     committed_passages = []
     for signal_number, expected_status in [(signal.SIGINT, "queued"), (signal.SIGKILL, "running")]:
         with start_raadi(home_directory, "ingest", path) as process:
