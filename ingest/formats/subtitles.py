@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from asr.transcript import Segment, Word
 from ingest.errors import TranscriptError
+from ingest.formats.document import NON_TEXT_CHARACTER, clean_name, clean_text
 from ingest.formats.word_times import estimate_word_times, validate_span
 
 TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,9})?"
@@ -21,10 +22,9 @@ VOICE_TAG = re.compile(r"<v(?=[\s.>])[^\s<>]*+([^<>]*+)>")
 TIME_TAG = re.compile(rf"<({TIME})>")
 # HTML-like tags and SubStation overrides such as {\an8}. Ruby text repeats the word that it annotates.
 MARKUP = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|\{\\[^{}]*\}")
-NON_TEXT_CHARACTER = re.compile(
-    "[\0\x1a\ufeff]"
-)  # Padding, DOS end of file, and joined files' byte order marks.
-LINE_BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
+LINE_BREAK = re.compile(r"<br\s*/?>|\\N")
+# SRT has no speaker field; this is the convention of WhisperX.
+SPEAKER_PREFIX = re.compile(r"\A\s*\[([^\[\]<>\n]+)\]: ")
 
 
 def parse_subtitles(text: str) -> list[Segment]:
@@ -33,20 +33,25 @@ def parse_subtitles(text: str) -> list[Segment]:
     ]
 
 
+def has_timing_line(text: str) -> bool:
+    return any(TIMING_LINE.match(line) for line in text.splitlines())
+
+
 def write_vtt(segments: Sequence[Segment]) -> str:
     blocks = ["WEBVTT\n\n"]
     for segment in segments:
         if segment.text:
-            voice = f"<v {_escape_vtt(segment.speaker)}>" if segment.speaker else ""
+            voice = f"<v {_escape_vtt(clean_name(segment.speaker))}>" if segment.speaker else ""
             blocks.append(f"{_format_timing(segment, '.')}\n{voice}{_escape_vtt(segment.text)}\n\n")
     return "".join(blocks)
 
 
 def write_srt(segments: Sequence[Segment]) -> str:
-    return "".join(
-        f"{number}\n{_format_timing(segment, ',')}\n{' '.join(segment.text.split())}\n\n"
-        for number, segment in enumerate((segment for segment in segments if segment.text), 1)
-    )
+    blocks = []
+    for number, segment in enumerate((segment for segment in segments if segment.text), 1):
+        prefix = f"[{clean_name(segment.speaker)}]: " if segment.speaker else ""
+        blocks.append(f"{number}\n{_format_timing(segment, ',')}\n{prefix}{clean_text(segment.text)}\n\n")
+    return "".join(blocks)
 
 
 def _split_cues(text: str) -> Iterator[tuple[float, float, str]]:
@@ -72,12 +77,12 @@ def _extract_payload(lines: list[str], has_next_cue: bool) -> str:
     if has_next_cue and len(lines) >= 2 and lines[-1] and (not lines[-2] or lines[-1].isdigit()):
         lines.pop()
     first_block, *blocks = re.split(r"\n{2,}", "\n" + "\n".join(lines))
-    return " ".join([first_block, *(block for block in blocks if not NON_CUE_BLOCK.match(block))])
+    return "\n".join([first_block, *(block for block in blocks if not NON_CUE_BLOCK.match(block))])
 
 
 def _parse_cue(start: float, end: float, payload: str) -> Iterator[Segment]:
     """Yield one segment per voice. Time tags give word times; the other words' times are estimated."""
-    unattributed_text, *parts = VOICE_TAG.split(payload)
+    unattributed_text, *parts = VOICE_TAG.split(SPEAKER_PREFIX.sub(r"<v \1>", payload))
     turns = [("", unattributed_text), *zip(parts[::2], parts[1::2], strict=True)]
     turns = [(speaker, text) for speaker, text in turns if _strip_markup(text).strip()]
     total_length = sum(len(text) for _, text in turns)
@@ -86,8 +91,8 @@ def _parse_cue(start: float, end: float, payload: str) -> Iterator[Segment]:
         length += len(text)
         turn_end = round(start + (end - start) * length / total_length, 3)
         words = _parse_words(text, turn_start, turn_end)
-        speaker_name = " ".join(html.unescape(speaker).split()) or None
-        yield Segment(turn_start, turn_end, " ".join(word.text for word in words), "", words, speaker_name)
+        speaker_name = clean_name(html.unescape(speaker)) or None
+        yield Segment(turn_start, turn_end, clean_text(_strip_markup(text)), "", words, speaker_name)
         turn_start = turn_end
 
 
@@ -110,7 +115,7 @@ def _parse_words(text: str, start: float, end: float) -> tuple[Word, ...]:
 
 
 def _strip_markup(text: str) -> str:
-    return html.unescape(MARKUP.sub("", LINE_BREAK.sub(" ", TIME_TAG.sub("", text))))
+    return html.unescape(MARKUP.sub("", LINE_BREAK.sub("\n", TIME_TAG.sub("", text)))).replace("\\h", " ")
 
 
 def _parse_time(text: str) -> float:
@@ -119,7 +124,7 @@ def _parse_time(text: str) -> float:
 
 
 def _escape_vtt(text: str) -> str:
-    return html.escape(" ".join(text.split()), quote=False)
+    return html.escape(clean_text(text), quote=False)
 
 
 def _format_timing(segment: Segment, decimal_mark: str) -> str:

@@ -43,7 +43,7 @@ def test_comments_styles_identifiers_and_markup_are_not_speech():
     )
 
     assert summarize_cues(parse_subtitles(text)) == [
-        (1.0, 2.5, "Xasan Cali", "Biyo & daaq"),
+        (1.0, 2.5, "Xasan Cali", "Biyo &\ndaaq"),
         (5.0, 6.0, None, "3 < 4"),
     ]
 
@@ -91,7 +91,7 @@ def test_writers_produce_the_standard_layout():
     assert (
         write_transcript(segments, "vtt") == "WEBVTT\n\n00:01:00.000 --> 01:01:01.500\n<v Cali>a &lt; b\n\n"
     )
-    assert write_transcript(segments, "srt") == "1\n00:01:00,000 --> 01:01:01,500\na < b\n\n"
+    assert write_transcript(segments, "srt") == "1\n00:01:00,000 --> 01:01:01,500\n[Cali]: a < b\n\n"
     assert write_transcript(segments, "txt") == "Cali: a < b\n"
 
 

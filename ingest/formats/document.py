@@ -1,0 +1,40 @@
+"""The content of a transcript file, and the text rules that all readers share."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from asr.transcript import Segment
+from ingest.formats.word_times import estimate_word_times, validate_span
+
+# Control characters, lone surrogates and byte order marks: XML or a database column rejects them.
+NON_TEXT_CHARACTER = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A file has timed segments or untimed lines. Only an OHMS record may have neither."""
+
+    segments: list[Segment] = field(default_factory=list)
+    untimed_lines: list[Segment] = field(default_factory=list)  # `start` and `end` are 0.
+
+
+def clean_text(text: str) -> str:
+    """Collapse whitespace and drop empty lines. Line breaks stay, because they may separate verse lines."""
+    lines = (" ".join(line.split()) for line in NON_TEXT_CHARACTER.sub("", text).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def clean_name(name: str | None) -> str:
+    return clean_text(name or "").replace("\n", " ")
+
+
+def build_segment(start: float, end: float, text: str, speaker: str | None, location: str) -> Segment:
+    """Return a segment with estimated word times. `location` names it in an error message."""
+    validate_span(start, end, location)
+    start, end, text = round(abs(start), 3), round(end, 3), clean_text(text)  # Praat writes -0.
+    return Segment(start, end, text, "", estimate_word_times(text, start, end), clean_name(speaker) or None)
+
+
+def get_main_language(segments: Iterable[Segment]) -> str:
+    return next((segment.language for segment in segments if segment.language), "")

@@ -1,0 +1,101 @@
+"""Reads ELAN annotation files, and writes EAF 3.0."""
+
+import mimetypes
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import count, pairwise
+from urllib.parse import quote
+
+from lxml import etree
+
+from asr.transcript import Segment
+from ingest.errors import TranscriptError
+from ingest.formats.document import build_segment
+from ingest.formats.tiers import WORD_TIER_SUFFIX, build_tiers, flatten_tiers, get_tier_speaker
+from ingest.formats.word_times import parse_seconds
+from ingest.formats.xml_files import Element, locate_element, serialize_xml
+
+SCHEMA_LOCATION_ATTRIBUTE = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
+SCHEMA_URL = "http://www.mpi.nl/tools/elan/EAFv3.0.xsd"
+
+
+def parse_elan(root: Element) -> list[Segment]:
+    """Return the annotations of the top-level tiers. Dependent tiers hold glosses and translations."""
+    times = _parse_time_slots(root)
+    tiers = []
+    for tier in root.iterfind("TIER"):
+        name, parent_name = tier.get("TIER_ID", ""), tier.get("PARENT_REF")
+        if parent_name is None or name == parent_name + WORD_TIER_SUFFIX:
+            speaker = tier.get("PARTICIPANT") or get_tier_speaker(name)
+            annotations = tier.iterfind("ANNOTATION/ALIGNABLE_ANNOTATION")
+            segments = (_parse_annotation(annotation, times, speaker) for annotation in annotations)
+            tiers.append((name, [segment for segment in segments if segment.text]))
+    return flatten_tiers(tiers)
+
+
+def write_elan(segments: Sequence[Segment], media_name: str) -> str:
+    date = datetime.now(UTC).isoformat(timespec="seconds")
+    root = etree.Element("ANNOTATION_DOCUMENT", AUTHOR="", DATE=date, FORMAT="3.0", VERSION="3.0")
+    root.set(SCHEMA_LOCATION_ATTRIBUTE, SCHEMA_URL)
+    header = etree.SubElement(root, "HEADER", TIME_UNITS="milliseconds")
+    if (media_type := mimetypes.guess_type(media_name)[0] or "").startswith(("audio/", "video/")):
+        url = f"./{quote(media_name, errors='replace')}"
+        etree.SubElement(
+            header, "MEDIA_DESCRIPTOR", MEDIA_URL=url, RELATIVE_MEDIA_URL=url, MIME_TYPE=media_type
+        )
+    time_order = etree.SubElement(root, "TIME_ORDER")
+    slots: list[tuple[int, Element, str]] = []
+    annotation_numbers = count(1)
+    for tier in build_tiers(segments):
+        utterance_attributes = {"TIER_ID": tier.name, "LINGUISTIC_TYPE_REF": "utterance"}
+        word_attributes = {"TIER_ID": tier.name + WORD_TIER_SUFFIX, "LINGUISTIC_TYPE_REF": "word"}
+        for attributes, intervals in (
+            (utterance_attributes, tier.intervals),
+            (word_attributes | {"PARENT_REF": tier.name}, tier.word_intervals),
+        ):
+            if not intervals:
+                continue
+            tier_element = etree.SubElement(root, "TIER", attributes, PARTICIPANT=tier.speaker)
+            for start, end, text in intervals:
+                annotation = etree.SubElement(
+                    etree.SubElement(tier_element, "ANNOTATION"), "ALIGNABLE_ANNOTATION"
+                )
+                annotation.set("ANNOTATION_ID", f"a{next(annotation_numbers)}")
+                etree.SubElement(annotation, "ANNOTATION_VALUE").text = text
+                slots += [(start, annotation, "TIME_SLOT_REF1"), (end, annotation, "TIME_SLOT_REF2")]
+    for number, (time, annotation, attribute) in enumerate(sorted(slots, key=lambda slot: slot[0]), 1):
+        etree.SubElement(time_order, "TIME_SLOT", TIME_SLOT_ID=f"ts{number}", TIME_VALUE=str(time))
+        annotation.set(attribute, f"ts{number}")
+    etree.SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="utterance", TIME_ALIGNABLE="true")
+    etree.SubElement(
+        root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="word", TIME_ALIGNABLE="true", CONSTRAINTS="Included_In"
+    )
+    etree.SubElement(root, "CONSTRAINT", STEREOTYPE="Included_In")
+    return serialize_xml(root)
+
+
+def _parse_time_slots(root: Element) -> dict[str | None, float]:
+    """Return seconds by slot id. Slots without a value are spaced evenly between their neighbors."""
+    slots = root.findall("TIME_ORDER/TIME_SLOT")
+    # Annotation times count from this position in the media file.
+    media = root.find("HEADER/MEDIA_DESCRIPTOR")
+    origin = 0.0 if media is None else parse_seconds(media.get("TIME_ORIGIN", "0"), locate_element(media))
+    anchors = [
+        (index, (origin + parse_seconds(slot.get("TIME_VALUE"), locate_element(slot))) / 1000)
+        for index, slot in enumerate(slots)
+        if slot.get("TIME_VALUE")
+    ]
+    times = {slots[index].get("TIME_SLOT_ID"): time for index, time in anchors}
+    for (first, start), (last, end) in pairwise(anchors):
+        for index in range(first + 1, last):
+            times[slots[index].get("TIME_SLOT_ID")] = start + (end - start) * (index - first) / (last - first)
+    return times
+
+
+def _parse_annotation(annotation: Element, times: dict[str | None, float], speaker: str) -> Segment:
+    location = locate_element(annotation)
+    try:
+        start, end = times[annotation.get("TIME_SLOT_REF1")], times[annotation.get("TIME_SLOT_REF2")]
+    except KeyError as error:
+        raise TranscriptError(f"{location}: the time slot {error} is missing or has no time") from error
+    return build_segment(start, end, annotation.findtext("ANNOTATION_VALUE", ""), speaker, location)
