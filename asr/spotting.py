@@ -132,9 +132,9 @@ def _expand_frames(
     scores: NDArray[np.float32],
     sources: NDArray[np.int64],
 ) -> int:
-    """Write a row of `scores` per frame, per run of pruned blank frames and per edge; return the count.
+    """Write a row of `scores` per frame, per run of pruned frames and per edge; return the count.
 
-    `scores` must be filled with -`letter_cost`. `sources` receives the index into `frames` of each row, or -1.
+    `scores` must be filled with -`letter_cost`. `sources` receives each row's index into `frames`, or -1.
     """
     row, previous_index = 0, 0
     for frame in range(len(frames) + 1):

@@ -1,10 +1,12 @@
 """Maps keyword spotting costs to confidences, and an archive's duration to the default threshold.
 
-`python -m benchmarks.search_calibration` estimates these values for a recognizer.
+`python -m benchmarks.search.calibration` estimates the first three values for a recognizer.
 """
 
 import math
 from dataclasses import dataclass
+
+from search.results import MatchType
 
 MIN_CONFIDENCE = 0.02  # The lowest threshold: below it nearly every passage would be a hit.
 
@@ -12,16 +14,17 @@ MIN_CONFIDENCE = 0.02  # The lowest threshold: below it nearly every passage wou
 @dataclass(frozen=True, slots=True)
 class Calibration:
     # The log-odds of a detection are linear in the query's letter count and in the detection's costs.
-    bias: float = -3.9
-    letter_weight: float = 1.0
-    cost_weight: float = 0.4
+    bias: float = -4.66
+    letter_weight: float = 1.25
+    cost_weight: float = 0.54
     # The threshold's log-odds grow with the logarithm of the duration beyond `base_duration` seconds.
-    base_threshold: float = 0.3
+    base_threshold: float = 0.4
     base_duration: float = 600.0
-    duration_weight: float = 0.6
+    duration_weight: float = 0.7
     max_threshold: float = 0.99
-    # The same for words of the transcript, whose confidences come from the recognizer.
-    max_text_threshold: float = 0.2
+    # The words of a transcript have the recognizer's confidences, which rarely come near 1.
+    max_stem_threshold: float = 0.7
+    max_word_threshold: float = 0.5
 
     def compute_confidence(self, letter_count: int, cost: float) -> float:
         return compute_probability(self.bias + self.letter_weight * letter_count - self.cost_weight * cost)
@@ -31,12 +34,20 @@ class Calibration:
         log_odds = compute_log_odds(min(max(threshold, MIN_CONFIDENCE), 1 - 1e-9))
         return (self.bias + self.letter_weight * letter_count - log_odds) / self.cost_weight
 
-    def compute_threshold(self, duration: float) -> float:
+    def compute_thresholds(self, duration: float) -> dict[MatchType, float]:
+        """Return the default thresholds for a search through `duration` seconds of recordings."""
         growth = self.duration_weight * math.log(max(duration / self.base_duration, 1.0))
-        return min(compute_probability(compute_log_odds(self.base_threshold) + growth), self.max_threshold)
-
-    def compute_text_threshold(self, duration: float) -> float:
-        return min(self.compute_threshold(duration) - self.base_threshold, self.max_text_threshold)
+        threshold = min(
+            compute_probability(compute_log_odds(self.base_threshold) + growth), self.max_threshold
+        )
+        # In a short recording, every word that the transcript shows is found.
+        word_threshold = min(threshold - self.base_threshold, self.max_word_threshold) if growth else 0.0
+        return {
+            MatchType.EXACT: word_threshold,
+            MatchType.VARIANT: word_threshold,
+            MatchType.STEM: min(threshold, self.max_stem_threshold),
+            MatchType.PHONETIC: threshold,
+        }
 
 
 def compute_probability(log_odds: float) -> float:

@@ -13,6 +13,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from search.query import Scope
+from search.schema import Level, get_field_name
+
 _HEADER = struct.Struct("<III")
 
 
@@ -67,11 +70,13 @@ class Concordance:
     def layout(self) -> Layout:
         return unpack_layout(self._packed_layout)
 
+    @cached_property
+    def words(self) -> list[str]:
+        """The written word at each position."""
+        return self.list_terms(get_field_name(Scope.SPEECH, Level.WRITTEN))
+
     def list_terms(self, field: str) -> list[str]:
         return self._sequences.get(field, "").split()
-
-    def has_term(self, field: str, term: str) -> bool:
-        return f" {term} " in self._sequences.get(field, "")
 
     def find_terms(self, field: str, terms: str, *, is_prefix: bool = False) -> list[int]:
         """Return each index in `field` at which the space-separated `terms` start."""

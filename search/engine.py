@@ -12,7 +12,7 @@ from search.clauses import All, Clause, Sum
 from search.concordance import Concordance
 from search.documents import ArchiveLoader, RecordingSummary, Visibility
 from search.hits import MATCH_TYPES, HitBuilder, select_occurrences
-from search.matching import PHONETIC_RANK, RecordingMatch, match_recording
+from search.matching import PHONETIC_RANK, RecordingMatch, Thresholds, match_recording
 from search.parser import parse_query
 from search.patterns import analyze_query
 from search.phonetic import Spot, list_spoken_words, match_candidates
@@ -20,7 +20,7 @@ from search.planning import build_filter_clause, build_match_clause, build_ranki
 from search.query import Leaf, iterate_leaves
 from search.records import compute_sort_keys
 from search.request import SearchRequest, SortOrder
-from search.results import Result, SearchResponse
+from search.results import MatchType, Result, SearchResponse
 from search.sounds import join_sounds
 from search.suggestions import correct_spelling
 
@@ -76,10 +76,10 @@ class _Search:
         self.query = analyze_query(tree, [get_language(code) for code in codes])
         self.match_clause = build_match_clause(self.query)
         self.sort_field = None if request.sort == SortOrder.RELEVANCE else request.sort.value
-        self.threshold = calibration.compute_threshold(summary.duration)
-        self.text_threshold = calibration.compute_text_threshold(summary.duration)
+        self.thresholds = calibration.compute_thresholds(summary.duration)
         if request.min_confidence is not None:
-            self.threshold = self.text_threshold = request.min_confidence
+            self.thresholds = dict.fromkeys(MatchType, request.min_confidence)
+        self.threshold = self.thresholds[MatchType.PHONETIC]
         self.spots: SpotsByRecording = {}
 
     def build_response(self) -> SearchResponse:
@@ -95,17 +95,19 @@ class _Search:
             self.spots = self._find_spots()
         phonetic_ids = self._find_phonetic_recordings(text_ids)
         if text_count <= max_verified_count:
-            entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.text_threshold))
+            entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.thresholds))
             text_ids = [entry.recording.id for entry in entries if entry.match.grade.rank != PHONETIC_RANK]
             text_count, phonetic_count = len(text_ids), len(entries) - len(text_ids)
             facet_clause: Clause = select_recordings(text_ids)
             entries = entries[page]
         else:
-            phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, 0.0))
+            # The default thresholds would hide recordings that the backend has counted.
+            explicit_thresholds = self.thresholds if request.min_confidence else {}
+            phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, explicit_thresholds))
             phonetic_ids = [entry.recording.id for entry in phonetic_entries]
             phonetic_count, facet_clause = len(phonetic_ids), self.match_clause
             page_ids = self._merge_ids(text_ids, phonetic_ids, page.stop)[page]
-            entries = self._load_entries(page_ids, request.min_confidence or 0.0)
+            entries = self._load_entries(page_ids, explicit_thresholds)
         return SearchResponse(
             results=tuple(self._build_results(entries)),
             text_count=text_count,
@@ -173,7 +175,7 @@ class _Search:
         clause = self._restrict(Sum((self.match_clause, select_recordings(phonetic_ids))))
         return self.backend.search_recordings(clause, limit, self.sort_field).ids
 
-    def _load_entries(self, recording_ids: Sequence[int], text_threshold: float) -> list[_Entry]:
+    def _load_entries(self, recording_ids: Sequence[int], thresholds: Thresholds) -> list[_Entry]:
         """Match each recording that the database still shows to the viewer, keeping their order."""
         recordings = self.loader.load_recordings(recording_ids)
         concordances = self.backend.load_concordances(recordings)
@@ -181,9 +183,7 @@ class _Search:
             _Entry(recordings[pk], concordances[pk], match)
             for pk in recording_ids
             if pk in concordances
-            and (
-                match := match_recording(self.query, concordances[pk], self.spots.get(pk, {}), text_threshold)
-            )
+            and (match := match_recording(self.query, concordances[pk], self.spots.get(pk, {}), thresholds))
         ]
 
     def _sort_entries(self, entries: list[_Entry]) -> list[_Entry]:

@@ -3,7 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from search.concordance import Concordance
 from search.patterns import AnalyzedQuery, Pattern
@@ -11,10 +14,14 @@ from search.phonetic import Spot
 from search.query import And, Leaf, Node, Not, Or, Scope
 from search.results import MATCH_RANKS, MatchType
 from search.schema import Level, get_field_name
+from search.sounds import fold_sounds
 
 PHONETIC_RANK = MATCH_RANKS[MatchType.PHONETIC]
 # Name keys and consonantal roots also join words that are unrelated.
 LEVEL_CONFIDENCES = {Level.NAME: 0.8, Level.ROOT: 0.7}
+SHARED_LETTER_WEIGHTS = (0.3, 0.3, 0.3, 0.45, 0.75, 1.0)  # By the number of shared initial letters.
+
+Thresholds = Mapping[MatchType, float]
 
 
 class Grade(NamedTuple):
@@ -43,16 +50,19 @@ class RecordingMatch:
 
 
 def match_recording(
-    query: AnalyzedQuery, concordance: Concordance, spots: Mapping[Leaf, Sequence[Spot]], threshold: float
+    query: AnalyzedQuery,
+    concordance: Concordance,
+    spots: Mapping[Leaf, Sequence[Spot]],
+    thresholds: Thresholds,
 ) -> RecordingMatch | None:
-    """Return the match, or None when the tree fails without the text matches below `threshold`."""
+    """Return the match, or None when the tree fails without the text matches below their threshold."""
 
     def match_node(node: Node) -> RecordingMatch | None:
         match node:
             case Leaf():
-                return _match_leaf(node, query.patterns[node], concordance, spots.get(node, ()), threshold)
+                return _match_leaf(node, query.patterns[node], concordance, spots.get(node, ()), thresholds)
             case Not(leaf):
-                is_present = _match_leaf(leaf, query.patterns[leaf], concordance, (), 0.0)
+                is_present = _match_leaf(leaf, query.patterns[leaf], concordance, (), {})
                 return None if is_present else RecordingMatch(Grade(0, -1.0), [])
             case And(children) | Or(children):
                 matches = [match for child in children if (match := match_node(child))]
@@ -69,20 +79,26 @@ def match_recording(
 
 
 def _match_leaf(
-    leaf: Leaf, patterns: list[Pattern], concordance: Concordance, spots: Sequence[Spot], threshold: float
+    leaf: Leaf,
+    patterns: list[Pattern],
+    concordance: Concordance,
+    spots: Sequence[Spot],
+    thresholds: Thresholds,
 ) -> RecordingMatch | None:
     grades = [
         Grade(MATCH_RANKS[pattern.match_type], -confidence)
         for scope in leaf.scopes
         if scope != Scope.SPEECH
         for pattern in patterns
-        if (confidence := LEVEL_CONFIDENCES.get(pattern.level, 1.0)) >= threshold
+        if (confidence := LEVEL_CONFIDENCES.get(pattern.level, 1.0))
+        >= thresholds.get(pattern.match_type, 0.0)
         and _find_spans(pattern, get_field_name(scope, pattern.level), concordance)
     ]
     occurrences = list(_find_occurrences(patterns, concordance)) if Scope.SPEECH in leaf.scopes else []
     if spots:
         occurrences = _merge_spots(occurrences, spots, concordance)
-    occurrences = sorted(item for item in occurrences if item.spot or -item.negated_confidence >= threshold)
+    minimums = [thresholds.get(match_type, 0.0) for match_type in MatchType]
+    occurrences = sorted(item for item in occurrences if -item.negated_confidence >= minimums[item.rank])
     grades += [Grade(*occurrence[:2]) for occurrence in occurrences[:1]]
     return RecordingMatch(min(grades), [occurrences]) if grades else None
 
@@ -105,7 +121,20 @@ def _find_occurrences(patterns: list[Pattern], concordance: Concordance) -> Iter
                 continue
             claimed.update(range(first, last + 1))
             confidence = sum(confidences[first : last + 1]) / (last + 1 - first) / 100
+            if confidence < 1 and first == last and pattern.match_type == MatchType.STEM:
+                confidence *= _weigh_inflection(
+                    patterns[0].terms[-1], pattern.terms[-1], concordance.words[first]
+                )
             yield Occurrence(rank, -confidence * scale, first, last)
+
+
+@lru_cache(4096)
+def _weigh_inflection(query_word: str, stem_term: str, word: str) -> float:
+    """Short stems arise by chance in recognizer output, so the letters shared with the query count."""
+    query_key, key = fold_sounds(query_word), fold_sounds(word)
+    if key.startswith(query_key) or stem_term.endswith(f":{query_word}"):  # The query is the base form.
+        return 1.0
+    return SHARED_LETTER_WEIGHTS[min(Prefix.similarity(query_key, key), len(SHARED_LETTER_WEIGHTS) - 1)]
 
 
 def _find_spans(pattern: Pattern, field: str, concordance: Concordance) -> list[tuple[int, int]]:

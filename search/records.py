@@ -150,7 +150,7 @@ class _LayoutBuilder:
             np.array(list(self._passage_starts), np.int64),
             np.array(list(self._passage_starts.values()), np.int32),
             ((starts + ends) / 2000).astype(np.float32),
-            np.rint(confidences / 10).clip(0, 100).astype(np.uint8),
+            (confidences // 10).clip(0, 100).astype(np.uint8),
             first_sources,
             np.maximum(first_sources, np.array(self._last_sources, np.int32)),
         )

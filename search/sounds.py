@@ -11,7 +11,7 @@ from languages.tokens import strip_accents
 from languages.word_cache import cache_by_word
 from search.schema import MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH
 
-MAX_KEY_LENGTH = 24
+MAX_KEY_LENGTH = 18
 PAIR_LENGTHS = range(5, 17)
 VOWELS = "aeiou"
 LATIN_LETTERS = "abcdefghijklmnoqrstuwxy"

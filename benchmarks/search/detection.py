@@ -17,7 +17,7 @@ import numpy as np
 from django.db import transaction
 
 from benchmarks.search.generate import use_archive
-from benchmarks.search.keywords import choose_absent_words, count_words, list_present_words
+from benchmarks.search.keywords import choose_absent_words, count_words, list_present_words, list_stems
 from benchmarks.search.speech import (
     HUMAN_SET,
     SYNTHETIC_SET,
@@ -26,7 +26,6 @@ from benchmarks.search.speech import (
     decode_set,
     get_recognizer,
 )
-from languages import get_language
 from search.request import MAX_HIT_LIMIT, MAX_LIMIT, Filters, SearchRequest
 from search.results import MatchType
 
@@ -91,10 +90,6 @@ def search_word(
     return outcome
 
 
-def list_stems(text: str) -> set[str]:
-    return set(map(get_language("so").stem_word, count_words(text)))
-
-
 def compute_recall(outcomes: list[Outcome]) -> float:
     return sum(item.correct_count for item in outcomes) / max(
         sum(item.occurrence_count for item in outcomes), 1
@@ -134,12 +129,15 @@ def report_condition(
     unknown = [item for item in present if item.word not in get_recognizer().lexicon]
     duration = other_duration + sum(clip.duration for clip in clips.values())
     first_results = [item.is_first_correct for item in present if item.is_first_correct is not None]
+    miss_ratio = (occurrence_count - correct_count) / (occurrence_count - exact_count)
     rows = {
         "words, occurrences": f"{len(present)}, {occurrence_count}",
-        "recall": f"{compute_recall(present):.3f} (exact search of the 1-best: {exact_count / occurrence_count:.3f})",
-        "precision": f"{correct_count / (correct_count + false_count):.3f} (strict: {correct_count / hit_count:.3f})",
+        "recall": f"{compute_recall(present):.3f}",
+        "recall of exact search of the 1-best": f"{exact_count / occurrence_count:.3f}",
+        "precision": f"{correct_count / (correct_count + false_count):.3f}",
+        "strict precision": f"{correct_count / hit_count:.3f}",
         "ATWV": f"{compute_term_weighted_value(present, duration):.3f}",
-        "misses / those of exact search": f"{(occurrence_count - correct_count) / (occurrence_count - exact_count):.2f}",
+        "misses / those of exact search": f"{miss_ratio:.2f}",
         "recall outside the lexicon": f"{compute_recall(unknown):.3f} ({len(unknown)} words)",
         "absent words with a hit": f"{np.mean([item.hit_count > 0 for item in absent]):.1%}",
         "absent words with a false hit": f"{np.mean([item.false_count > 0 for item in absent]):.1%}",

@@ -16,6 +16,10 @@ def count_words(text: str) -> Counter[str]:
     return Counter(token.text for token in get_language("so").tokenize_text(text))
 
 
+def list_stems(text: str) -> set[str]:
+    return set(map(get_language("so").stem_word, count_words(text)))
+
+
 def list_present_words(clips: list[Clip]) -> list[str]:
     words = {word for clip in clips for word in count_words(clip.sentence)}
     return sorted(word for word in words if len(word) >= MIN_KEYWORD_LENGTH and not word[0].isdigit())

@@ -4,8 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from asr.voice_activity import find_speech_windows
 
 HUMAN_SET = "somali-fleurs"
 SYNTHETIC_SET = "somali-synthetic"
+UTTERANCES_PER_CLIP = 100
 
 
 @dataclass(frozen=True)
@@ -69,18 +69,18 @@ def load_cached_clips(name: str, decode_clips: Callable[[], Iterable[Clip]]) -> 
 
 
 def decode_other_speech(data_directory: Path, hours: float) -> list[Clip]:
-    """Return `hours` of Mboshi decoded as Somali, in recordings of 100 utterances. No query is said in it."""
+    """Return at least `hours` of Mboshi decoded as Somali, in which no query is said."""
+    rows = read_manifest(data_directory / "speech" / "mboshi" / "train.tsv")
+    clips: list[Clip] = []
+    for start in tqdm(range(0, len(rows), UTTERANCES_PER_CLIP), "mboshi", disable=None):
+        if sum(clip.duration for clip in clips) >= hours * 3600:
+            break
+        paths = [row.audio_path for row in rows[start : start + UTTERANCES_PER_CLIP]]
+        clips += load_cached_clips(f"mboshi-{start}", partial(_decode_concatenation, paths))
+    return clips
 
-    def decode_clips() -> Iterable[Clip]:
-        rows = iter(
-            tqdm(read_manifest(data_directory / "speech" / "mboshi" / "train.tsv"), "mboshi", disable=None)
-        )
-        total_duration = 0.0
-        while total_duration < hours * 3600 and (batch := list(islice(rows, 100))):
-            waveform = np.concatenate([block for row in batch for block in read_audio_blocks(row.audio_path)])
-            windows = find_speech_windows(iter([waveform]), 0)
-            segments = tuple(map_in_threads(get_recognizer().transcribe_window, windows))
-            total_duration += len(waveform) / SAMPLE_RATE
-            yield Clip(f"mboshi/{batch[0].audio_path.stem}", "", len(waveform) / SAMPLE_RATE, segments)
 
-    return load_cached_clips(f"mboshi-{hours}", decode_clips)
+def _decode_concatenation(paths: list[Path]) -> list[Clip]:
+    waveform = np.concatenate([block for path in paths for block in read_audio_blocks(path)])
+    segments = map_in_threads(get_recognizer().transcribe_window, find_speech_windows(iter([waveform]), 0))
+    return [Clip(f"mboshi/{paths[0].stem}", "", len(waveform) / SAMPLE_RATE, tuple(segments))]

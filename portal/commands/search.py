@@ -51,7 +51,7 @@ def search_command(
             raise click.NoSuchOption(word)
     open_archive()
     from ingest.access import OPERATOR
-    from ingest.indexing import drain_outbox
+    from ingest.indexing import drain_outbox, is_index_current
     from ingest.searching import search_archive
 
     request = SearchRequest(
@@ -63,6 +63,8 @@ def search_command(
         require_all_terms=operator == "and",
     )
     try:
+        if not is_index_current():
+            click.echo("Updating the search index...", err=True)
         drain_outbox(wait=False)
         response = search_archive(request, OPERATOR)
     except BackendError as error:

@@ -98,7 +98,11 @@ class EmbeddedBackend(Backend):
         return _read_ids(searcher, searcher.search(query, limit, count=False))
 
     @translate_errors()
-    def count_passages(self, field: str, terms: Sequence[str]) -> list[int]:
+    def count_passages(self) -> int:
+        return self._open_searcher(IndexName.PASSAGES).num_docs
+
+    @translate_errors()
+    def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         searcher = self._open_searcher(IndexName.PASSAGES)
         return [searcher.doc_freq(field, term) for term in terms]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from search import engine
+from search import candidates, engine
 from search.request import Filters
-from tests.ingest.factories import create_recording
+from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_hits, find_titles, search
 
 pytestmark = pytest.mark.usefixtures("backend")
@@ -35,7 +35,7 @@ def test_text_match_is_not_repeated_as_a_phonetic_hit():
 def test_phonetic_hits_rank_last_and_by_confidence():
     for title, cost in [("weak", 1.5), ("strong", 0.2)]:
         create_recording(build_decoded_segment("lamatan", "ramadan", alternative_cost=cost), title=title)
-    create_recording(build_decoded_segment("ramadaanka", confidence=0.3), title="stem")
+    create_recording(build_decoded_segment("ramadaanka", confidence=0.5), title="stem")
     assert find_titles("ramadaan") == ["stem", "strong", "weak"]
 
 
@@ -72,16 +72,34 @@ def test_default_threshold_rises_with_the_searched_duration():
     assert search("ramadaan", filters=Filters(recording=(recording.public_id,))).count == 1
 
 
+def test_unlikely_words_of_the_transcript_are_hidden_in_a_large_archive():
+    create_recording(build_decoded_segment("buurta", confidence=0.95), title="inflected")
+    create_recording(build_segment("kalluun", confidence=0.2), title="unsure")
+    create_recording("dhulka", title="supplied")
+    queries = ("buuraha", "buur", "kalluun", "dhulal")
+    assert [find_titles(query) for query in queries] == [
+        ["inflected"],
+        ["inflected"],
+        ["unsure"],
+        ["supplied"],
+    ]
+    create_recording("roob", duration=100 * 3600.0)
+    assert [find_titles(query) for query in queries] == [[], ["inflected"], [], ["supplied"]]
+    assert find_titles("buuraha", min_confidence=0.3) == ["inflected"]
+
+
 def test_imported_text_is_matched_by_near_spelling():
     create_recording("waxaa yimid Muslamiinta adduunka", "isbi taal ka weyn")
     assert find_hits("muslimiinta") == [("Muslamiinta", "phonetic")]
     assert find_hits("isbitaalka") == [("isbi taal ka", "phonetic")]
 
 
-def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatch):
+@pytest.mark.parametrize("max_fuzzy_count", [0, 1000])
+def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatch, max_fuzzy_count):
+    monkeypatch.setattr(candidates, "MAX_PASSAGE_COUNT_FOR_FUZZY", max_fuzzy_count)
     monkeypatch.setattr(engine, "CANDIDATE_BUDGET", 6)
     create_recording(
-        *[build_decoded_segment("geel badan ayaa yimid", start=5.0 * index) for index in range(40)]
+        *[build_decoded_segment("geel weyn soo galay", start=5.0 * index) for index in range(40)]
     )
     create_recording(build_decoded_segment("bisha lamatan", "bisha ramadan"))
     create_recording(build_decoded_segment("dal ka mus limita"))
