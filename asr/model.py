@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from asr.alphabet import Alphabet
 from asr.errors import ModelError
@@ -24,7 +25,7 @@ class ModelConfiguration:
     language: str
     alphabet: Alphabet
     encoder_layers: tuple[int, ...]
-    search_options: dict[str, float]
+    search_options: dict[str, Any]  # Fields of asr.decoder.beam_search.SearchOptions.
 
 
 def has_model(language_code: str) -> bool:
@@ -45,7 +46,8 @@ def find_model(language_code: str, model: str | Path | None = None) -> Path:
     code = get_language(language_code).code
     if code not in models:
         raise ModelError(
-            f"No speech model for the language {language_code!r}. Languages with a model: {', '.join(sorted(models))}"
+            f"No speech model for the language {language_code!r}. "
+            f"Languages with a model: {', '.join(sorted(models))}"
         )
     return models[code]
 
@@ -71,6 +73,8 @@ def write_configuration(configuration: ModelConfiguration, directory: Path) -> N
 
 def _list_default_models() -> dict[str, Path]:
     """Map language codes to directories. RAADI_MODEL_DIRECTORY overrides the shipped models."""
-    parents = [SHIPPED_MODEL_DIRECTORY, *filter(None, [os.environ.get("RAADI_MODEL_DIRECTORY")])]
-    paths = (path for parent in parents for path in Path(parent).glob(f"*/{CONFIGURATION_FILENAME}"))
+    parents = [SHIPPED_MODEL_DIRECTORY]
+    if custom_directory := os.environ.get("RAADI_MODEL_DIRECTORY"):
+        parents.append(Path(custom_directory))
+    paths = (path for parent in parents for path in parent.glob(f"*/{CONFIGURATION_FILENAME}"))
     return {path.parent.name: path.parent for path in paths}

@@ -13,6 +13,7 @@ from asr.decoder.language_model import read_language_model
 from asr.decoder.letters import decode_letters, group_roots, join_letters
 from asr.decoder.words import WordDecoder
 from asr.encoder.filterbank import FRAME_DURATION, SAMPLE_RATE
+from asr.errors import ModelError
 from asr.model import LANGUAGE_MODEL_FILENAME, find_model, read_configuration
 from asr.parallel import map_in_threads
 from asr.posteriors import prune_posteriors
@@ -85,4 +86,10 @@ class Recognizer:
 
 def load_recognizer(language_code: str, model: str | Path | None = None) -> Recognizer:
     """Load the language's model. The first call on a machine downloads the encoder."""
-    return Recognizer(find_model(language_code, model))
+    directory = find_model(language_code, model)
+    model_language = read_configuration(directory).language
+    if get_language(model_language).code != get_language(language_code).code:
+        raise ModelError(
+            f"The model {directory} is for the language {model_language!r}, not {language_code!r}"
+        )
+    return Recognizer(directory)

@@ -11,7 +11,7 @@ from languages import Language
 
 @dataclass(frozen=True, slots=True)
 class ErrorRates:
-    """Rates are fractions of the reference's length. All but `normalized_wer` keep the spelling as written."""
+    """Fractions of the reference's length. All but `normalized_wer` keep the spelling as written."""
 
     wer: float
     cer: float

@@ -46,7 +46,7 @@ def install_dependencies(*sync_options: str) -> None:
 
 
 def run_raadi(arguments: list[str]) -> int:
-    program = PROGRAM_DIRECTORY / "raadi"
+    program = str(PROGRAM_DIRECTORY / "raadi")
     if os.name != "nt":
         os.execv(program, [program, *arguments])  # Signals then reach the server directly.
     with subprocess.Popen([program, *arguments]) as process:

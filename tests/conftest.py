@@ -44,3 +44,22 @@ def tiny_model_directory(tmp_path_factory):
 @pytest.fixture
 def tiny_model(tiny_model_directory, monkeypatch):
     monkeypatch.setenv("RAADI_MODEL_DIRECTORY", str(tiny_model_directory))
+
+
+@pytest.fixture(scope="session")
+def shared_directory(pytestconfig):
+    """The public sample data beside the checkout."""
+    directory = pytestconfig.rootpath.parent / "shared"
+    if not directory.is_dir():
+        pytest.skip(f"{directory} is missing")
+    return directory
+
+
+@pytest.fixture(scope="session")
+def encoder_graph_path():
+    from asr.encoder.cache import get_checkpoint, get_graph_path
+
+    path = get_graph_path(get_checkpoint())
+    if not path.is_file():
+        pytest.skip("the encoder is missing; `raadi model download` installs it")
+    return path

@@ -41,7 +41,7 @@ class LanguageModel:
 
     def get_unigram_log_probs(self) -> NDArray[np.float32]:
         """Return one score per word id."""
-        return np.concatenate([np.float32([-np.inf]), self.log_probs[: len(self.words) - 1]])
+        return np.insert(self.log_probs[: len(self.words) - 1], NO_WORD, -np.inf)
 
     def build_table(self) -> NgramTable:
         table = np.zeros(1 << (len(self.keys) * 3 // 2).bit_length(), ENTRY_DTYPE)

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from asr.encoder.checkpoint import Checkpoint, get_pinned_checkpoint
@@ -26,11 +26,20 @@ def get_graph_path(checkpoint: Checkpoint) -> Path:
 def install_encoder(checkpoint: Checkpoint) -> Path:
     """Return the path of the encoder's graph, after downloading and building it if it is missing."""
     graph_path = get_graph_path(checkpoint)
-    if not graph_path.exists():
-        checkpoint.directory.mkdir(parents=True, exist_ok=True)
-        with FileLock(checkpoint.directory / "install.lock"):
-            if not graph_path.exists():
-                _build_graph(checkpoint, graph_path)
+    if graph_path.exists():
+        return graph_path
+    checkpoint.directory.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(checkpoint.directory / "install.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print("Waiting for another process to install the speech encoder", file=sys.stderr)
+        lock.acquire()
+    try:
+        if not graph_path.exists():
+            _build_graph(checkpoint, graph_path)
+    finally:
+        lock.release()
     return graph_path
 
 
@@ -48,4 +57,5 @@ def _build_graph(checkpoint: Checkpoint, graph_path: Path) -> None:
     for path in staging_directory.iterdir():
         with path.open("r+b") as file:
             os.fsync(file.fileno())
+    shutil.rmtree(graph_path.parent, ignore_errors=True)
     staging_directory.replace(graph_path.parent)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from asr.acoustic_model import normalize_states
 from asr.alphabet import BLANK
-from asr.head import DILATIONS, KERNEL_SIZE
+from asr.training.head_graph import DILATIONS, KERNEL_SIZE
 
 # oneDNN compiles a kernel per matrix shape, so batches are padded to a few lengths.
 FRAME_COUNT_MULTIPLE = 256
@@ -71,7 +71,7 @@ class Head(nn.Module):
 def train_head(
     examples: Sequence[Example], label_count: int, options: TrainingOptions
 ) -> dict[str, NDArray[np.float32]]:
-    """Return the weights that `asr.head.write_head_graph` takes."""
+    """Return the weights that `asr.training.head_graph.write_head_graph` takes."""
     torch.manual_seed(options.seed)
     rng = np.random.default_rng(options.seed)
     sample = examples[:: 1 + len(examples) // 200]

@@ -7,7 +7,7 @@ from asr.alphabet import Alphabet
 from asr.training.synthesis import transcribe_ipa
 
 SOMALI_ALPHABET = Alphabet(
-    letters=tuple("' b t j x kh d r s sh dh c g f q k l m n w h y a e i o u".split()),
+    letters=(*"'btjx", "kh", *"drs", "sh", "dh", *"cgfqklmnwhy", *"aeiou"),
     aliases=(("p", "b"), ("v", "f"), ("z", "s")),
 )
 
@@ -29,10 +29,12 @@ IPA_LETTERS = _invert_table({
 INDIC_VOICES = ("hi", "pa", "or", "as", "ta")
 INDIC_LETTERS = _invert_table({"j": "c ɟ"})
 
-# Languages whose spelling is phonemic and that espeak-ng lacks or misreads. Other letters stand for themselves.
+# Languages whose spelling is phonemic and that espeak-ng lacks or misreads.
+# Letters that are not listed stand for themselves.
 ORTHOGRAPHIES = {
     "kab": _invert_table({
-        "c": "ɛ ε", "x": "ḥ", "kh": "x", "q": "ɣ γ", "sh": "c j", "j": "č ǧ", "dh": "ḍ", "s": "tt z ẓ", "": "-",
+        "c": "ɛ ε", "x": "ḥ", "kh": "x", "q": "ɣ γ", "sh": "c j", "j": "č ǧ", "dh": "ḍ",
+        "s": "tt z ẓ", "": "-",
     }),
     "mt": _invert_table({
         "x": "ħ", "": "għ h - '", "'": "q", "sh": "x", "j": "ċ ġ", "y": "j", "s": "ż z", "i": "ie", "k": "c",
@@ -47,7 +49,11 @@ def spell_in_somali(sentence: str, language_code: str) -> str | None:
     voice_name = language_code.partition("-")[0]
     if voice_name in ORTHOGRAPHIES:
         text = unicodedata.normalize("NFC", sentence.lower().replace("’", "'"))
-        return None if re.search(r"\d", text) else _replace_symbols(text, {"v": "b"} | ORTHOGRAPHIES[voice_name], True)
+        return (
+            None
+            if re.search(r"\d", text)
+            else _replace_symbols(text, {"v": "b"} | ORTHOGRAPHIES[voice_name], True)
+        )
     ipa = transcribe_ipa(sentence, voice_name)
     if "(" in ipa:  # espeak-ng switched to another language for a word that it cannot read.
         return None

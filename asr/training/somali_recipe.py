@@ -11,10 +11,10 @@ from asr.alphabet import BLANK
 from asr.decoder.language_model import write_language_model
 from asr.encoder.cache import get_checkpoint, install_encoder
 from asr.encoder.session import Encoder
-from asr.head import write_head_graph
 from asr.model import HEAD_FILENAME, LANGUAGE_MODEL_FILENAME, ModelConfiguration, write_configuration
 from asr.training.features import compute_features
 from asr.training.head import Example, TrainingOptions, train_head
+from asr.training.head_graph import write_head_graph
 from asr.training.kneser_ney import estimate_language_model
 from asr.training.somali_labels import SOMALI_ALPHABET
 from asr.training.somali_speech import (

@@ -26,7 +26,9 @@ def download_encoder() -> None:
 
 @model_command.command("build-somali")
 @click.argument("data_directory", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--output-dir", "output_directory", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--output-dir", "output_directory", required=True, type=click.Path(file_okay=False, path_type=Path)
+)
 @click.option(
     "--feature-cache",
     type=click.Path(file_okay=False, path_type=Path),

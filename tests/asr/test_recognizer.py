@@ -65,6 +65,11 @@ def test_a_language_without_a_model_is_refused_with_those_that_have_one():
         load_recognizer("xx")
 
 
+def test_a_model_of_another_language_is_refused(tiny_model_directory):
+    with pytest.raises(ModelError, match="for the language 'so', not 'fr'"):
+        load_recognizer("fr", tiny_model_directory / "so")
+
+
 @pytest.mark.parametrize("filename", ["model.json", "head.onnx", "trigram.npz", "encoder.onnx"])
 def test_a_damaged_model_file_is_named(tiny_model_directory, tmp_path, filename):
     directory = shutil.copytree(tiny_model_directory / "so", tmp_path / "model")

@@ -8,7 +8,6 @@ import numpy as np
 from asr.decoder.language_model import write_language_model
 from asr.encoder.filterbank import FEATURE_SIZE, SAMPLE_RATE
 from asr.encoder.graph import write_encoder_graph
-from asr.head import DILATIONS, KERNEL_SIZE, write_head_graph
 from asr.model import (
     ENCODER_FILENAME,
     HEAD_FILENAME,
@@ -16,6 +15,7 @@ from asr.model import (
     ModelConfiguration,
     write_configuration,
 )
+from asr.training.head_graph import DILATIONS, KERNEL_SIZE, write_head_graph
 from asr.training.kneser_ney import estimate_language_model
 from asr.training.somali_labels import SOMALI_ALPHABET
 

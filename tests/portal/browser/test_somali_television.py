@@ -5,7 +5,6 @@ import json
 import httpx
 import pytest
 
-from asr.encoder.cache import get_checkpoint, get_graph_path
 from tests.portal.browser.playback import click_and_measure_start
 from tests.portal.processes import run_raadi, serve_portal
 
@@ -13,12 +12,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.real_model]
 
 
 @pytest.fixture(scope="module")
-def home_directory(pytestconfig, tmp_path_factory):
-    clip_directory = pytestconfig.rootpath.parent / "shared" / "data" / "speech" / "somali-tv"
-    if not clip_directory.is_dir():
-        pytest.skip(f"{clip_directory} is missing")
-    if not get_graph_path(get_checkpoint()).is_file():
-        pytest.skip("the encoder is missing; `raadi model download` installs it")
+def home_directory(shared_directory, encoder_graph_path, tmp_path_factory):
+    clip_directory = shared_directory / "data" / "speech" / "somali-tv"
     home_directory = tmp_path_factory.mktemp("home")
     run_raadi(home_directory, "ingest", clip_directory, "--language", "so", "--publish")
     return home_directory
