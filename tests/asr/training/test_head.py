@@ -17,7 +17,11 @@ def generate_states(labels, rng):
 
 
 def test_a_trained_head_is_reproducible_and_decodes_unseen_sequences_in_onnx_runtime(tmp_path):
+    import torch
+
     from asr.training.head import Example, TrainingOptions, train_head
+
+    torch.set_num_threads(1)  # Tensors this small only make a second thread spin.
 
     rng = np.random.default_rng(0)
     sequences = [tuple(rng.permutation(np.arange(2, 10)).tolist()) for _ in range(205)]

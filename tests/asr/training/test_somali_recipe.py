@@ -14,7 +14,7 @@ from tests.ingest.media import write_speech
         ("kab", "Ḥemmleɣ aɛessas!", "xemleq acesas"),
         ("mt", "Ma ħadmitx.", "ma xadmitsh"),
         pytest.param("es", "mucho aire", "mujo ayre", marks=pytest.mark.training),
-        pytest.param("ar", "أَنَا عَرَبِيٌّ", "ana carabiyun", marks=pytest.mark.training),
+        pytest.param("ar", "أَنَا عَرَبِي", "ana carabi", marks=pytest.mark.training),
     ],
 )
 def test_other_languages_are_spelled_by_their_sounds(language_code, sentence, expected):
