@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ingest.formats import PARSERS
+from ingest.formats import TRANSCRIPT_SUFFIXES
 
 # Applies inside directories only. A file that is named explicitly is decoded whatever its suffix.
 MEDIA_SUFFIX_PATTERN = (
@@ -16,14 +16,12 @@ MEDIA_SUFFIX_PATTERN = (
     r"|mk[av]|mov|mp[1-4acg]|mpeg|mpga|mxf|og[agv]|opus|ra|rf64|rm|snd|sph|spx|ts|tta|vob|voc|w64|wave?"
     r"|web[am]|wm[av]|wv)"
 )
-UNREAD_TRANSCRIPT_SUFFIXES = (".txt", ".docx", ".trs", ".eaf", ".textgrid", ".ctm", ".stm")
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
     path: Path
-    transcript_paths: tuple[Path, ...] = ()  # Timed transcripts with the same stem, the preferred one first.
-    unread_paths: tuple[Path, ...] = ()  # Text with the same stem in a format that ingest cannot use.
+    transcript_paths: tuple[Path, ...] = ()  # Transcripts with the same stem, the preferred one first.
 
 
 @dataclass(slots=True)
@@ -52,7 +50,7 @@ def discover_sources(paths: Iterable[Path], excluded_directory: Path) -> Discove
     siblings = {parent: _group_by_stem(parent) for parent in {path.parent for path in media_paths}}
     sources = [_pair_source(path, siblings[path.parent]) for path in dict.fromkeys(media_paths)]
     # A shell wildcard names the transcripts too; they are not recordings.
-    paired_paths = {path for source in sources for path in source.transcript_paths + source.unread_paths}
+    paired_paths = {path for source in sources for path in source.transcript_paths}
     discovery.sources = [source for source in sources if source.path not in paired_paths]
     discovery.skipped_paths = [path for path in dict.fromkeys(other_paths) if path not in paired_paths]
     return discovery
@@ -90,7 +88,7 @@ def _group_by_stem(directory: Path) -> dict[str, list[Path]]:
 
 
 def _pair_source(path: Path, siblings: dict[str, list[Path]]) -> Source:
-    if path.suffix.lower() in (*PARSERS, *UNREAD_TRANSCRIPT_SUFFIXES):
+    if path.suffix.lower() in TRANSCRIPT_SUFFIXES:
         return Source(path)
     candidates = siblings.get(_normalize_stem(path), [])
     # When two recordings differ only in letter case, each takes its own transcript.
@@ -98,6 +96,5 @@ def _pair_source(path: Path, siblings: dict[str, list[Path]]) -> Source:
     candidates = [file for file in candidates if file.stem not in other_stems and file.is_file()]
     return Source(
         path,
-        tuple(file for suffix in PARSERS for file in candidates if file.suffix.lower() == suffix),
-        tuple(file for file in candidates if file.suffix.lower() in UNREAD_TRANSCRIPT_SUFFIXES),
+        tuple(file for suffix in TRANSCRIPT_SUFFIXES for file in candidates if file.suffix.lower() == suffix),
     )

@@ -57,6 +57,7 @@ class Inspection:
     checksum: str
     audio: AudioInfo
     segments: list[Segment]
+    text_path: Path | None  # Untimed text, which is aligned once the recording is stored and decoded.
     notices: list[str] = field(default_factory=list)
 
 
@@ -64,6 +65,7 @@ class Inspection:
 class Outcome:
     recording: Recording
     is_new: bool
+    text_path: Path | None
     notices: list[str]
 
 
@@ -73,8 +75,8 @@ def inspect_source(source: Source) -> Inspection:
         raise ArchiveError(f"{source.path}: not a regular file")
     audio = probe_audio(source.path)
     notices: list[str] = []
-    segments = read_supplied_transcript(source, notices)
-    return Inspection(source.path, storage.compute_checksum(source.path), audio, segments, notices)
+    segments, text_path = read_supplied_transcript(source, notices)
+    return Inspection(source.path, storage.compute_checksum(source.path), audio, segments, text_path, notices)
 
 
 def find_recording(inspection: Inspection) -> Recording | None:
@@ -109,7 +111,7 @@ def ingest_source(
                 recording.refresh_from_db()
                 _update_recording(recording, inspection, options)
     _check_durations(inspection, recording.duration)
-    return Outcome(recording, is_new, inspection.notices)
+    return Outcome(recording, is_new, inspection.text_path, inspection.notices)
 
 
 def _create_recording(

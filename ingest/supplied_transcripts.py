@@ -3,35 +3,52 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from django.db import transaction
 
 from asr.transcript import Segment, Word
 from ingest.discovery import Source
-from ingest.errors import NotATranscriptError
-from ingest.formats import read_transcript
+from ingest.errors import NotATranscriptError, TranscriptError
+from ingest.formats import read_document
 from ingest.models import Recording, TranscriptStatus
 from ingest.passages import replace_passages
 from languages import get_language
 
+# Such a file may hold notes or metadata, so an unreadable one does not keep its recording out.
+GENERIC_SUFFIXES = (".xml", ".txt", ".docx")
 
-def read_supplied_transcript(source: Source, notices: list[str]) -> list[Segment]:
-    """Return the segments of the source's preferred transcript, or none. Append a notice per ignored file."""
+
+def read_supplied_transcript(source: Source, notices: list[str]) -> tuple[list[Segment], Path | None]:
+    """Return the preferred timed transcript's segments, or else the path of untimed text to align.
+
+    Append a notice per ignored file.
+    """
     segments: list[Segment] = []
+    text_paths = []
+    ignored_paths = []
     for path in source.transcript_paths:
         if segments:
-            notices.append(f"{path} is ignored: the recording has a transcript in a preferred format")
+            ignored_paths.append(path)
             continue
         try:
-            segments = read_transcript(path)
-        except NotATranscriptError as error:
+            document = read_document(path, source.path.stem)
+        except TranscriptError as error:
+            if not isinstance(error, NotATranscriptError) and path.suffix.lower() not in GENERIC_SUFFIXES:
+                raise
             notices.append(f"{error}, so it is ignored")
-    if not segments:
-        notices.extend(
-            f"{path} is ignored: only a timed transcript in JSON, WebVTT or SRT supplies a recording's words"
-            for path in source.unread_paths
-        )
-    return segments
+            continue
+        segments = document.segments
+        if document.untimed_lines:
+            text_paths.append(path)
+        elif not segments:
+            notices.append(f"{path} is ignored: the record has no transcript")
+    text_path = text_paths.pop(0) if text_paths and not segments else None
+    notices.extend(
+        f"{path} is ignored: the recording has a transcript in a preferred format"
+        for path in text_paths + ignored_paths
+    )
+    return segments, text_path
 
 
 @transaction.atomic
@@ -55,6 +72,7 @@ def _complete_segment(segment: Segment, default_language_code: str) -> Segment:
             word.roots or _extract_roots(word.text, language_code),
         )
         for word in segment.words
+        if word.text
     )
     return replace(segment, language=language_code, words=words)
 

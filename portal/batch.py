@@ -26,6 +26,7 @@ class Batch:
     def __init__(self, paths: Sequence[Path], options: IngestOptions) -> None:
         self.options = options
         self.error_count = 0
+        self._untimed_texts: dict[Recording, tuple[Source, Path]] = {}
         discovery = discover_sources(paths, settings.RAADI_HOME)
         self.sources = discovery.sources
         for message in discovery.errors:
@@ -50,6 +51,8 @@ class Batch:
                 checksums.add(inspection.checksum)
                 if inspection.segments:
                     transcript_action = "import transcript"
+                elif inspection.text_path:
+                    transcript_action = "align text"
                 elif (
                     recording and recording.language == language and not pipeline.needs_transcript(recording)
                 ):
@@ -66,6 +69,8 @@ class Batch:
         recordings = self._store_sources()
         update_index()
         self._transcribe_recordings([recording for recording in recordings if _is_pending(recording)])
+        if self._untimed_texts:
+            self._align_texts()
         for recording in recordings:
             recording.refresh_from_db()
             print(format_recording(recording))
@@ -82,6 +87,8 @@ class Batch:
                     outcome = pipeline.ingest_source(source, self.options, on_progress)
                     on_progress(1.0)
                     recording = recordings[outcome.recording.pk] = outcome.recording
+                    if outcome.text_path:
+                        self._untimed_texts[recording] = (source, outcome.text_path)
                     if not outcome.is_new:
                         print_message(f"{source.path} is already in the archive as {recording.public_id}")
                     self._report_notices(source, outcome.notices)
@@ -104,6 +111,22 @@ class Batch:
                 update_index()
                 offset += recording.duration
 
+    def _align_texts(self) -> None:
+        # Imported here because ONNX Runtime and Numba are slow to import.
+        from ingest.text_alignment import align_supplied_text
+
+        with ProgressBar("Aligning", sum(recording.duration for recording in self._untimed_texts)) as bar:
+            offset = 0.0
+            for recording, (source, text_path) in self._untimed_texts.items():
+                recording.refresh_from_db()
+                # A failed decode is reported already, and its retry would overwrite the aligned words.
+                if recording.transcript_status not in (TranscriptStatus.FAILED, TranscriptStatus.PENDING):
+                    with self._isolate_errors(source):
+                        on_progress = bar.track_part(offset, 1.0, recording.title)
+                        self._report_notices(source, [align_supplied_text(recording, text_path, on_progress)])
+                    update_index()
+                offset += recording.duration
+
     def _report_summary(self, recordings: list[Recording]) -> None:
         unmodeled = [
             item.language for item in recordings if item.transcript_status == TranscriptStatus.NO_MODEL
@@ -111,8 +134,8 @@ class Batch:
         for language in sorted(set(unmodeled)):
             print_message(
                 f"Notice: there is no speech model for language={language}, so {unmodeled.count(language)} "
-                "recording(s) can be found by title only. To search their speech, put a .vtt, .srt or .json "
-                "transcript with the same file stem beside each and ingest them again."
+                "recording(s) can be found by title only. To search their speech, put a transcript "
+                "with the same file stem beside each and ingest them again."
             )
         if private_count := sum(recording.access == Access.PRIVATE for recording in recordings):
             print_message(f"{private_count} recording(s) are private. `raadi publish ID` makes one public.")

@@ -19,6 +19,7 @@ COMMAND_SUMMARIES = {
     "unpublish": "Hide recordings from visitors.",
     "reindex": "Rebuild the search index from the database.",
     "transcribe": "Decode an audio file without touching the archive.",
+    "align": "Give word times to an existing transcript.",
     "convert": "Print a transcript in another format.",
     "evaluate": "Measure a recognizer's error rates on a manifest.",
     "text": "Normalize text, or print its roots, stems or phones.",

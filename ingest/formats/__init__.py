@@ -13,5 +13,3 @@ __all__ = [
     "read_transcript",
     "write_transcript",
 ]
-PARSERS = (".json", ".eaf", ".textgrid", ".trs", ".vtt", ".webvtt", ".ctm", ".stm", ".srt")
-CONTENT_TYPES = {name: item.content_type for name, item in OUTPUT_FORMATS.items()}

@@ -60,8 +60,9 @@ def write_ctm(segments: Sequence[Segment], media_name: str) -> str:
     recording = _format_field(PurePath(media_name).stem)
     words = [(word, segment.speaker) for segment in segments for word in segment.words if word.text]
     return "".join(
-        f"{recording} 1 {word.start:.3f} {word.end - word.start:.3f} {_escape_tags(_format_field(word.text))} "
-        f"{word.confidence:.3f}{f' lex {_format_field(speaker)}' if speaker else ''}\n"
+        f"{recording} 1 {word.start:.3f} {word.end - word.start:.3f} "
+        f"{_escape_tags(_format_field(word.text))} {word.confidence:.3f}"
+        f"{f' lex {_format_field(speaker)}' if speaker else ''}\n"
         for word, speaker in sorted(words, key=lambda item: item[0].start)
     )
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ingest.formats import FORMAT_NAMES, write_transcript
+from ingest.formats import write_transcript
+from portal.commands.format_option import format_option
 from portal.commands.recognizer_options import language_option, model_option
 from portal.progress import ProgressBar, print_message
 
@@ -14,13 +15,7 @@ from portal.progress import ProgressBar, print_message
 @click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
 @language_option
 @model_option
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(FORMAT_NAMES, case_sensitive=False),
-    default="json",
-    show_default=True,
-)
+@format_option
 def transcribe_command(path: Path, language: str, model: str, format_name: str) -> None:
     """Print the timed words of an audio or video file."""
     from asr.audio import probe_audio
@@ -39,4 +34,4 @@ def transcribe_command(path: Path, language: str, model: str, format_name: str) 
         on_progress(duration)
     if not segments:
         print_message(f"{path}: no speech was found")
-    click.echo(write_transcript(segments, format_name), nl=False)
+    click.echo(write_transcript(segments, format_name, path.name), nl=False)

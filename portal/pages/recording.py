@@ -9,7 +9,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from ingest.access import VISITOR, get_visible_recordings
-from ingest.formats import CONTENT_TYPES, FORMAT_NAMES, write_transcript
+from ingest.formats import FORMAT_NAMES, OUTPUT_FORMATS, write_transcript
 from ingest.models import Recording
 from ingest.passages import load_transcript
 from ingest.searching import search_archive
@@ -51,10 +51,12 @@ def download_transcript(request: HttpRequest, public_id: str, format_name: str) 
     recording = _get_recording(public_id)
     if format_name not in FORMAT_NAMES:
         raise Http404
-    file_name = f"{' '.join(recording.title.split())}.{format_name}"
+    output_format = OUTPUT_FORMATS[format_name]
+    file_name = " ".join(recording.title.split()) + output_format.suffix
+    segments = load_transcript(recording, include_hypotheses=format_name == "json")
     return HttpResponse(
-        write_transcript(load_transcript(recording, include_hypotheses=format_name == "json"), format_name),
-        f"{CONTENT_TYPES[format_name]}; charset=utf-8",
+        write_transcript(segments, format_name, file_name),
+        f"{output_format.content_type}; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, file_name)},
     )
 

@@ -25,9 +25,7 @@ def test_transcripts_pair_by_stem_in_order_of_preference_even_when_a_wildcard_na
     create_files(tmp_path, "Tape.2.vtt", "Tape.vtt")
     audio, srt, transcript_json, text = paths
 
-    assert discover_sources(paths, tmp_path / "home").sources == [
-        Source(audio, (transcript_json, srt), (text,))
-    ]
+    assert discover_sources(paths, tmp_path / "home").sources == [Source(audio, (transcript_json, srt, text))]
 
 
 def test_a_directory_without_media_is_an_error(tmp_path):

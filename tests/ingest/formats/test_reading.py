@@ -106,7 +106,10 @@ def test_an_untimed_whisperx_word_lies_between_its_neighbors(write_file):
 
 
 def test_ohms_text_is_divided_at_its_sync_marks(write_file):
-    text = "<ROOT><record><sync>2:|2(2)|90(1)</sync><transcript>kow laba\nsaddex afar</transcript></record></ROOT>"
+    text = (
+        "<ROOT><record><sync>2:|2(2)|90(1)</sync>"
+        "<transcript>kow laba\nsaddex afar</transcript></record></ROOT>"
+    )
 
     assert summarize_segments(read_transcript(write_file("tape.xml", text))) == [
         (0, 120, None, "kow laba\nsaddex"),

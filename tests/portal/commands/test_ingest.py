@@ -27,7 +27,7 @@ def search_titles(query):
 def test_decoded_and_supplied_words_are_searchable_when_ingest_returns(tmp_path):
     write_speech(tmp_path / "tapes" / "decoded.wav", 5)
     write_transcribed_speech(tmp_path / "tapes" / "supplied.wav", "kalluun badan", seed=1)
-    (tmp_path / "tapes" / "decoded.txt").write_text("untimed text", encoding="utf-8")
+    (tmp_path / "tapes" / "decoded.txt").write_text("qoraal aan cajaladda ku jirin", encoding="utf-8")
     (tmp_path / "tapes" / "decoded.json").write_text('{"camera": "none"}', encoding="utf-8")
     (tmp_path / "tapes" / "cover.jpg").write_bytes(b"\xff\xd8")
 
@@ -39,7 +39,7 @@ def test_decoded_and_supplied_words_are_searchable_when_ingest_returns(tmp_path)
         ["private", "so", "0:02", "imported", "supplied"],
     ]
     assert all(
-        text in result.stderr for text in ("decoded.txt is ignored", "cover.jpg", "Transcribing: 100%")
+        text in result.stderr for text in ("decoded.txt does not align", "cover.jpg", "Transcribing: 100%")
     )
     decoded_word = Recording.objects.get(title="decoded").passages.get().text.split()[0]
     assert "decoded" in search_titles(decoded_word)
