@@ -41,7 +41,7 @@ def spot_keyword(
     All `passages` must have the same alphabet and frame duration.
     """
     alphabet, frame_duration = passages[0].alphabet, passages[0].frame_duration
-    encoded_words = [labels for word in words if (labels := alphabet.encode_word(word))]
+    encoded_words = list(filter(None, map(alphabet.encode_word, words)))
     if not encoded_words:
         return []
     labels = np.array(
@@ -95,7 +95,7 @@ def _find_detections(
         )
         end_scores, start_rows = run_viterbi(scores[:row_count], labels, True, no_steps, -max_cost)
         for _ in range(MAX_DETECTIONS_PER_PASSAGE):
-            end_row = np.argmax(end_scores)
+            end_row = int(np.argmax(end_scores))
             cost = -end_scores[end_row]
             if cost > max_cost:
                 break

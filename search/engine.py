@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from languages import get_language, list_languages
+from languages import get_language
 from search.backends.base import Backend
 from search.calibration import Calibration
 from search.candidates import retrieve_candidates
@@ -70,10 +70,8 @@ class _Search:
         self.restriction = build_filter_clause(visibility, request.filters)
         # False hits grow with the searched duration, so a search within one recording has a low threshold.
         summary = backend.summarize_recordings(self.restriction)
-        # Metadata may be in a language that no recording is in.
-        codes = dict.fromkeys([*summary.language_codes, *(language.code for language in list_languages())])
-        self.speech_language_codes = summary.language_codes
-        self.query = analyze_query(tree, [get_language(code) for code in codes])
+        self.languages = [get_language(code) for code in summary.language_codes]
+        self.query = analyze_query(tree, self.languages)
         self.match_clause = build_match_clause(self.query)
         self.sort_field = None if request.sort == SortOrder.RELEVANCE else request.sort.value
         self.thresholds = calibration.compute_thresholds(summary.duration)
@@ -132,11 +130,12 @@ class _Search:
             if not (leaf.scope or leaf.is_prefix or leaf.slop) and (key := self._compute_sound_key(leaf))
         }
         leaves = sorted(keys, key=lambda leaf: -len(keys[leaf]))[:MAX_PHONETIC_LEAF_COUNT]
-        languages = [get_language(code) for code in self.speech_language_codes]
         spots: SpotsByRecording = defaultdict(lambda: defaultdict(list))
         for leaf in leaves:
             limit = CANDIDATE_BUDGET // len(leaves)
-            passage_ids = retrieve_candidates(self.backend, keys[leaf], languages, self.restriction, limit)
+            passage_ids = retrieve_candidates(
+                self.backend, keys[leaf], self.languages, self.restriction, limit
+            )
             candidates = self.loader.load_candidates(passage_ids)
             for spot in match_candidates(
                 leaf.text, candidates, self.loader, self.calibration, self.threshold
@@ -146,9 +145,9 @@ class _Search:
 
     def _compute_sound_key(self, leaf: Leaf) -> str:
         """Return the leaf's key in the main language, or "" when no spot could reach the threshold."""
-        if not self.speech_language_codes:
+        if not self.languages:
             return ""
-        key = join_sounds(list_spoken_words(leaf.text, self.speech_language_codes[0]))
+        key = join_sounds(list_spoken_words(leaf.text, self.languages[0].code))
         is_reachable = self.calibration.compute_max_cost(len(key), self.threshold) >= 0
         return key if is_reachable and MIN_PHONETIC_KEY_LENGTH <= len(key) <= MAX_PHONETIC_KEY_LENGTH else ""
 

@@ -60,9 +60,9 @@ def match_recording(
     def match_node(node: Node) -> RecordingMatch | None:
         match node:
             case Leaf():
-                return _match_leaf(node, query.patterns[node], concordance, spots.get(node, ()), thresholds)
+                return _match_leaf(node, query, concordance, spots.get(node, ()), thresholds)
             case Not(leaf):
-                is_present = _match_leaf(leaf, query.patterns[leaf], concordance, (), {})
+                is_present = _match_leaf(leaf, query, concordance, (), {})
                 return None if is_present else RecordingMatch(Grade(0, -1.0), [])
             case And(children) | Or(children):
                 matches = [match for child in children if (match := match_node(child))]
@@ -80,7 +80,7 @@ def match_recording(
 
 def _match_leaf(
     leaf: Leaf,
-    patterns: list[Pattern],
+    query: AnalyzedQuery,
     concordance: Concordance,
     spots: Sequence[Spot],
     thresholds: Thresholds,
@@ -89,12 +89,16 @@ def _match_leaf(
         Grade(MATCH_RANKS[pattern.match_type], -confidence)
         for scope in leaf.scopes
         if scope != Scope.SPEECH
-        for pattern in patterns
+        for pattern in query.patterns[leaf]
         if (confidence := LEVEL_CONFIDENCES.get(pattern.level, 1.0))
         >= thresholds.get(pattern.match_type, 0.0)
         and _find_spans(pattern, get_field_name(scope, pattern.level), concordance)
     ]
-    occurrences = list(_find_occurrences(patterns, concordance)) if Scope.SPEECH in leaf.scopes else []
+    occurrences = (
+        list(_find_occurrences(query.speech_patterns[leaf], concordance))
+        if Scope.SPEECH in leaf.scopes
+        else []
+    )
     if spots:
         occurrences = _merge_spots(occurrences, spots, concordance)
     minimums = [thresholds.get(match_type, 0.0) for match_type in MatchType]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
-from languages import Language
+from languages import Language, list_languages
 from languages.names import is_known_name
 from search.analysis import (
     MAX_TERM_LENGTH,
@@ -15,7 +15,7 @@ from search.analysis import (
     stem_words,
 )
 from search.parser import split_words
-from search.query import And, Leaf, Node, Or, iterate_leaves
+from search.query import And, Leaf, Node, Or, Scope, iterate_leaves
 from search.results import MATCH_RANKS, MatchType
 from search.schema import Level
 
@@ -48,31 +48,40 @@ class Pattern:
 
 @dataclass(frozen=True, slots=True)
 class AnalyzedQuery:
-    """`patterns` lists each leaf's patterns in order of rank."""
+    """Each leaf's patterns. `speech_patterns` has those of the spoken languages only, in order of rank."""
 
     tree: Node
     patterns: dict[Leaf, list[Pattern]]
-    languages: Sequence[Language]
+    speech_patterns: dict[Leaf, list[Pattern]]
+
+    def get_patterns(self, leaf: Leaf, scope: Scope) -> list[Pattern]:
+        return (self.speech_patterns if scope == Scope.SPEECH else self.patterns)[leaf]
 
     @property
     def is_long(self) -> bool:
         return len(self.patterns) > MAX_EXPANDED_LEAF_COUNT
 
 
-def analyze_query(tree: Node, languages: Sequence[Language]) -> AnalyzedQuery:
+def analyze_query(tree: Node, speech_languages: Sequence[Language]) -> AnalyzedQuery:
+    # Metadata may be in a language that no recording is in.
+    languages = list(dict.fromkeys([*speech_languages, *list_languages()]))
     is_long = len(list(iterate_leaves(tree, include_excluded=True))) > MAX_EXPANDED_LEAF_COUNT
     sources = [_iterate_patterns] if is_long else [_iterate_patterns, _iterate_readings, _iterate_compounds]
     if not is_long:
-        tree = _add_compound_phrases(tree, languages)
-    patterns = {}
+        tree = _add_compound_phrases(tree, speech_languages)
     leaves = list(iterate_leaves(tree, include_excluded=True))
+    query = AnalyzedQuery(tree, {}, {})
     for leaf in leaves:
-        found = (
-            pattern for source in sources for language in languages for pattern in source(leaf, language)
+        is_spoken: dict[Pattern, bool] = {}
+        for source, language in product(sources, languages):
+            for pattern in source(leaf, language):
+                is_spoken.setdefault(pattern, language in speech_languages)
+        ranked = sorted(
+            is_spoken, key=lambda pattern: (not is_spoken[pattern], MATCH_RANKS[pattern.match_type])
         )
-        ranked = sorted(dict.fromkeys(found), key=lambda pattern: MATCH_RANKS[pattern.match_type])
-        patterns[leaf] = ranked[: MAX_PATTERN_COUNT // len(leaves)]
-    return AnalyzedQuery(tree, patterns, languages)
+        query.patterns[leaf] = ranked[: MAX_PATTERN_COUNT // len(leaves)]
+        query.speech_patterns[leaf] = [pattern for pattern in query.patterns[leaf] if is_spoken[pattern]]
+    return query
 
 
 def _iterate_patterns(leaf: Leaf, language: Language) -> Iterator[Pattern]:

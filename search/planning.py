@@ -52,7 +52,7 @@ def build_match_clause(
 
     def build_leaf(leaf: Leaf) -> Clause:
         recording_ids = (extra_ids or {}).get(leaf)
-        clauses = _list_pattern_clauses(leaf, query.patterns[leaf])
+        clauses = _list_pattern_clauses(leaf, query)
         return Sum((*clauses, select_recordings(recording_ids)) if recording_ids else clauses)
 
     return _build_tree(query.tree, query, build_leaf)
@@ -62,12 +62,11 @@ def build_ranking_clause(query: AnalyzedQuery) -> Clause:
     """Return the text query, scored by match type, then by recognition confidence, then by BM25."""
 
     def build_leaf(leaf: Leaf) -> Clause:
-        groups = {
-            score: [pattern for pattern in query.patterns[leaf] if pattern.match_type == match_type]
-            for match_type, score in MATCH_SCORES.items()
-        }
         return Best(
-            tuple(Constant(Sum(_list_pattern_clauses(leaf, group)), score) for score, group in groups.items())
+            tuple(
+                Constant(Sum(_list_pattern_clauses(leaf, query, match_type)), score)
+                for match_type, score in MATCH_SCORES.items()
+            )
         )
 
     leaves = list(dict.fromkeys(iterate_leaves(query.tree)))
@@ -85,18 +84,22 @@ def _build_tree(node: Node, query: AnalyzedQuery, build_leaf: Callable[[Leaf], C
         case Leaf():
             return build_leaf(node)
         case Not(leaf):
-            return All(excluded=_list_pattern_clauses(leaf, query.patterns[leaf]))
+            return All(excluded=_list_pattern_clauses(leaf, query))
         case And(children):
             return All(required=tuple(_build_tree(child, query, build_leaf) for child in children))
         case Or(children):
             return Best(tuple(_build_tree(child, query, build_leaf) for child in children))
 
 
-def _list_pattern_clauses(leaf: Leaf, patterns: list[Pattern]) -> tuple[Clause, ...]:
+def _list_pattern_clauses(
+    leaf: Leaf, query: AnalyzedQuery, match_type: MatchType | None = None
+) -> tuple[Clause, ...]:
     clauses: list[Clause] = []
     single_terms = defaultdict(list)
     for scope in leaf.scopes:
-        for pattern in patterns:
+        for pattern in query.get_patterns(leaf, scope):
+            if match_type not in (None, pattern.match_type):
+                continue
             field = get_field_name(scope, pattern.level)
             if pattern.is_prefix:
                 clauses.append(Prefix(field, pattern.terms[0]))
@@ -118,7 +121,7 @@ def _list_bm25_clauses(leaf: Leaf, query: AnalyzedQuery) -> list[Clause]:
     return [
         Term(get_field_name(scope, level), term, boost)
         for (scope, level), boost in boosts.items()
-        for pattern in query.patterns[leaf]
+        for pattern in query.get_patterns(leaf, scope)
         if pattern.level == level and not pattern.is_prefix
         for term in pattern.terms
     ]

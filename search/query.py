@@ -52,9 +52,9 @@ def iterate_leaves(node: Node, *, include_excluded: bool = False) -> Iterator[Le
     match node:
         case Leaf():
             yield node
-        case Not(child):
+        case Not(leaf):
             if include_excluded:
-                yield child
+                yield leaf
         case And(children) | Or(children):
             for child in children:
                 yield from iterate_leaves(child, include_excluded=include_excluded)

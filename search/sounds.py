@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from operator import concat, itemgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,7 @@ def list_continuations(keys: Sequence[str]) -> list[str]:
 
 def list_pair_keys(keys: Sequence[str], continuations: Sequence[str]) -> list[str]:
     """Return the key of each adjacent pair of words, in case the recognizer split a word."""
-    return [pair for pair in map(concat, keys, continuations[1:]) if len(pair) in PAIR_LENGTHS]
+    return [pair for pair in map(str.__add__, keys, continuations[1:]) if len(pair) in PAIR_LENGTHS]
 
 
 def list_ngrams(key: str) -> list[str]:
@@ -69,7 +69,7 @@ def list_second_neighbors(key: str, limit: int) -> list[str]:
     edits = _list_edits(key)
     likelihoods, starts, ends = np.array([edit[:3] for edit in edits]).T
     products = np.outer(likelihoods, likelihoods) * (ends[:, None] <= starts)
-    count = min(limit, np.count_nonzero(products))
+    count = min(limit, int(np.count_nonzero(products)))
     pairs = np.divmod(np.argpartition(-products, count - 1, axis=None)[:count], len(edits))
     heads = [key[:start] + text for _, start, _, text in edits]
     tails = [text + key[end:] for _, _, end, text in edits]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -50,7 +51,7 @@ def correct_spelling(text: str, query: AnalyzedQuery, backend: Backend, restrict
 
 
 def _has_match(leaf: Leaf, query: AnalyzedQuery, backend: Backend, restriction: Clause) -> bool:
-    clause = build_match_clause(AnalyzedQuery(leaf, query.patterns, query.languages))
+    clause = build_match_clause(replace(query, tree=leaf))
     return backend.search_recordings(All(filters=(clause, restriction)), 1).total_count > 0
 
 

@@ -84,7 +84,7 @@ class ClusterBackend(Backend):
     def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         # The statistics of an artificial document's terms are those of the index.
         body = {"doc": {field: " ".join(terms)}, "per_field_analyzer": {field: "whitespace"}}
-        options = {
+        options: dict[str, Any] = {
             "term_statistics": "true",
             "field_statistics": "false",
             "positions": "false",

@@ -38,7 +38,7 @@ def translate_errors() -> Iterator[None]:
 @dataclass(frozen=True, slots=True)
 class _Reader:
     path: Path
-    commit: bytes  # The content of meta.json, which every commit and merge replaces.
+    commit: tuple[int, ...]
     index: tantivy.Index
 
 
@@ -139,11 +139,11 @@ class EmbeddedBackend(Backend):
         """Return a searcher that sees the latest commit of any process."""
         path = self._get_active_directory() / name
         try:
-            commit = (path / "meta.json").read_bytes()
+            commit = _identify_commit(path)
         except FileNotFoundError:
             # Another process may have replaced the generation since the pointer was read.
             path = self._get_active_directory() / name
-            commit = (path / "meta.json").read_bytes()
+            commit = _identify_commit(path)
         with self._lock:
             reader = self._readers.get(name)
             if reader is None or reader.path != path:
@@ -190,6 +190,12 @@ class _EmbeddedWriter:
         """Release tantivy's lock files. Uncommitted changes are discarded."""
         for writer in self._writers.values():
             writer.wait_merging_threads()
+
+
+def _identify_commit(path: Path) -> tuple[int, ...]:
+    """Every commit and merge replaces meta.json. On Windows, opening it could make that replacement fail."""
+    status = (path / "meta.json").stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def _open_index(path: Path) -> tantivy.Index:
