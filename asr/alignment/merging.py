@@ -16,6 +16,7 @@ from asr.posteriors import COST_STEP, FRAME_DTYPE, Posteriors
 from asr.transcript import Root, Segment, Word
 
 COVER_MARGIN = 0.02  # Seconds around aligned text in which a decoded word is the same speech.
+MIN_OVERLAP = 0.2  # Seconds. A decoded word can extend far into the pause beside it.
 MAX_FRAME_INDEX = np.iinfo(np.uint16).max
 
 
@@ -65,9 +66,9 @@ def _list_uncovered(aligned: Sequence[Segment], decoded: Sequence[Segment]) -> I
 
     def find_gap(span: Segment | Word) -> int | None:
         """Return the number of aligned segments before `span`, or None if one covers it."""
-        time = (span.start + span.end) / 2
-        index = bisect_right(starts, time)
-        return None if index and time <= aligned[index - 1].end + COVER_MARGIN else index
+        overlap = min((span.end - span.start) / 2, MIN_OVERLAP)
+        index = bisect_right(starts, span.end - overlap)
+        return None if index and span.start + overlap <= aligned[index - 1].end + COVER_MARGIN else index
 
     for segment in decoded:
         if not segment.words and find_gap(segment) is not None:

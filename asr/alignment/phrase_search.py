@@ -25,6 +25,8 @@ CHANCE_PENALTY = 2.5
 MAX_DECOY_COST_RATIO = 0.7
 MIN_DECOY_LENGTH = 6  # A shorter phrase can resemble its reverse.
 SAMPLE_SIZE = 24
+# Phrases times frames in one range. Without it, an unrelated text would take quadratic time.
+MAX_SEARCH_SIZE = 10**8
 MAX_MATCHES_PER_PHRASE = 64
 OVERLAP_FRAMES = 5  # Neighboring phrases may claim the same letter.
 BLOCK_FRAMES = 30_000  # Bounds the memory of one Viterbi pass.
@@ -75,12 +77,13 @@ def _match_range(
         # A lone match may be a chance one, and would cut the other phrases off from their speech.
         if len(chain) > 2:
             return chain
-    return _find_best_chain(_spot_phrase(scores, phrases[index], index, frames) for index in indexes)
+    step = 1 + len(indexes) * len(frames) // MAX_SEARCH_SIZE
+    return _find_best_chain(_spot_phrase(scores, phrases[index], index, frames) for index in indexes[::step])
 
 
 def _spot_phrase(scores: FrameScores, labels: Labels, phrase_index: int, frames: range) -> list[Match]:
     """Return the best disjoint matches that pass the threshold."""
-    if not len(labels):
+    if not 0 < len(labels) <= len(frames):
         return []
     position_count = max(scores.count_letter_frames(frames.start, frames.stop) / len(labels), 1.0)
     threshold = CHANCE_PENALTY * math.log(position_count) - MAX_COST_PER_LETTER * len(labels)

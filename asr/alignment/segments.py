@@ -19,8 +19,8 @@ MIN_SEGMENT_LENGTH = 12
 MAX_SEGMENT_LENGTH = 30
 MAX_SEGMENT_PAUSE = 3.0  # Seconds.
 CUE_TOLERANCE = 1.0  # Seconds by which a cue's speech may lie outside it.
-CLAUSE_END = re.compile(r"[,;:،؛]\W*\Z")
-SENTENCE_END = re.compile(r"[.!?…؟]\W*\Z")
+CLAUSE_END = re.compile(r"[,;:،؛]\W{0,3}\Z")
+SENTENCE_END = re.compile(r"[.!?…؟]\W{0,3}\Z")
 
 
 class _Phrase(NamedTuple):

@@ -1,6 +1,7 @@
 """The content of a transcript file, and the text rules that all readers share."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -17,11 +18,16 @@ class Document:
 
     segments: list[Segment] = field(default_factory=list)
     untimed_lines: list[Segment] = field(default_factory=list)  # `start` and `end` are 0.
+    untimed_text: str = ""  # The same lines with their speaker labels as written.
+
+
+def clean_characters(text: str) -> str:
+    return unicodedata.normalize("NFC", NON_TEXT_CHARACTER.sub("", text))
 
 
 def clean_text(text: str) -> str:
     """Collapse whitespace and drop empty lines. Line breaks stay, because they may separate verse lines."""
-    lines = (" ".join(line.split()) for line in NON_TEXT_CHARACTER.sub("", text).splitlines())
+    lines = (" ".join(line.split()) for line in clean_characters(text).splitlines())
     return "\n".join(filter(None, lines))
 
 

@@ -28,7 +28,7 @@ def parse_ohms(root: Element) -> Document:
     sync = root.findtext("{*}record/{*}sync", "")
     marks = [(int(line), int(word)) for line, word in SYNC_MARK.findall(sync)]
     if not marks:
-        return Document(untimed_lines=parse_plain_text(text))
+        return parse_plain_text(text)
     step = SYNC_STEP.match(sync)
     return _split_at_marks(text, marks, 60 * float(step[1]) if step else 60.0)
 

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 
 from asr.transcript import Segment
 from ingest.errors import TranscriptError
-from ingest.formats.document import clean_text
+from ingest.formats.document import Document, clean_text
 
 SPEAKER_LABEL = re.compile(r"([^\W\d][\w.'’#-]*(?: [\w.'’#-]+){0,3}) ?:(?: |\Z)")
 
 
-def parse_plain_text(text: str) -> list[Segment]:
+def parse_plain_text(text: str) -> Document:
     """Return a segment per line, at time 0. A speaker label applies until the next one."""
     if "\0" in text.rstrip("\0"):
         raise TranscriptError("the file is binary, not text")
-    lines = clean_text(text).splitlines()
+    text = clean_text(text)
+    lines = text.splitlines()
     labels = [SPEAKER_LABEL.match(line) for line in lines]
     counts = Counter(label[1] for label in labels if label)
     # A colon also introduces a quotation or a list, so a single mixed-case label is taken for speech.
@@ -32,7 +33,7 @@ def parse_plain_text(text: str) -> list[Segment]:
             speaker, line = label[1], line[label.end() :]
         if line:
             segments.append(Segment(0.0, 0.0, line, "", speaker=speaker))
-    return segments
+    return Document(untimed_lines=segments, untimed_text=text + "\n")
 
 
 def write_plain_text(segments: Sequence[Segment]) -> str:

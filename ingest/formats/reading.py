@@ -18,7 +18,7 @@ from ingest.formats.textgrid import parse_textgrid
 from ingest.formats.transcriber import parse_transcriber
 from ingest.formats.transcript_json import parse_json
 from ingest.formats.utterances import build_utterances
-from ingest.formats.xml_files import parse_xml
+from ingest.formats.xml_files import check_declared_encoding, parse_xml
 
 # In order of preference when a recording has several transcripts: word times, then speakers, then cues.
 TIMED_SUFFIXES = (".json", ".eaf", ".textgrid", ".trs", ".vtt", ".webvtt", ".ctm", ".stm", ".srt", ".xml")
@@ -57,11 +57,11 @@ def _parse_file(path: Path, recording_name: str | None) -> Document:
         raise TranscriptError(f"the suffix is not one of {', '.join(TRANSCRIPT_SUFFIXES)}")
     if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
         raise TranscriptError(f"the transcript is larger than {MAX_TRANSCRIPT_BYTES // 10**6} MB")
-    text = extract_docx_text(path) if suffix == ".docx" else decode_text(path.read_bytes())
+    text = extract_docx_text(path) if suffix == ".docx" else _read_text(path)
     has_word_segments = suffix in (".textgrid", ".ctm")
     if suffix in UNTIMED_SUFFIXES and not has_timing_line(text):
-        if lines := parse_plain_text(text):
-            return Document(untimed_lines=lines)
+        if (document := parse_plain_text(text)).untimed_lines:
+            return document
         raise TranscriptError("the file has no text")
     if suffix in (".eaf", ".trs", ".xml"):
         root = parse_xml(text)
@@ -83,6 +83,13 @@ def _parse_file(path: Path, recording_name: str | None) -> Document:
     if not segments:
         raise TranscriptError("the file has no timed text")
     return Document(segments)
+
+
+def _read_text(path: Path) -> str:
+    content = path.read_bytes()
+    text = decode_text(content)
+    check_declared_encoding(content, text)
+    return text
 
 
 def _select_recording(recordings: dict[str, list[Segment]], name: str | None) -> list[Segment]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from asr.transcript import Segment, Word
 from ingest.errors import TranscriptError
-from ingest.formats.document import NON_TEXT_CHARACTER, clean_name, clean_text
+from ingest.formats.document import clean_characters, clean_name, clean_text
 from ingest.formats.word_times import estimate_word_times, validate_span
 
 TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,9})?"
@@ -55,7 +55,7 @@ def write_srt(segments: Sequence[Segment]) -> str:
 
 
 def _split_cues(text: str) -> Iterator[tuple[float, float, str]]:
-    lines = re.split(r"\r*\n|\r", NON_TEXT_CHARACTER.sub("", text))
+    lines = re.split(r"\r*\n|\r", clean_characters(text))
     timings = []
     for index, line in enumerate(lines):
         if match := TIMING_LINE.match(line):

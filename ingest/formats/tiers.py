@@ -73,7 +73,7 @@ def absorb_word_segments(
     word_segments = sorted(word_segments, key=lambda word: word.start + word.end)
     midpoints = [(word.start + word.end) / 2 for word in word_segments]
     timed_segments = []
-    absorbed_indexes = set()
+    absorbed_indexes: set[int] = set()
     for segment in segments:
         first, last = bisect_left(midpoints, segment.start), bisect_left(midpoints, segment.end)
         if first < last:

@@ -6,7 +6,7 @@ from typing import Any
 
 from asr.transcript import Root, Segment, Word, serialize_transcript
 from ingest.errors import NotATranscriptError, TranscriptError
-from ingest.formats.document import NON_TEXT_CHARACTER, clean_name, clean_text, get_main_language
+from ingest.formats.document import clean_characters, clean_name, clean_text, get_main_language
 from ingest.formats.word_times import estimate_word_times, fill_word_times, validate_span
 
 # Raadi and whisper-timestamped, Whisper and faster-whisper, WhisperX.
@@ -123,4 +123,4 @@ def _check_type(value: Any, location: str, value_type: type) -> Any:
     if not isinstance(value, value_type):
         type_name = {float: "a number", str: "a string", list: "an array", dict: "an object"}[value_type]
         raise TranscriptError(f"{location} must be {type_name}, not {json.dumps(value)[:40]}")
-    return NON_TEXT_CHARACTER.sub("", value) if isinstance(value, str) else value
+    return clean_characters(value) if isinstance(value, str) else value

@@ -1,5 +1,7 @@
 """Parses untrusted XML, and serializes element trees."""
 
+import re
+
 from lxml import etree
 
 from ingest.errors import TranscriptError
@@ -8,6 +10,15 @@ Element = etree._Element
 
 MAX_XML_DEPTH = 256  # libxml2 enforces this unless `huge_tree` is set.
 XML_LANGUAGE_ATTRIBUTE = "{http://www.w3.org/XML/1998/namespace}lang"
+ENCODING_DECLARATION = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
+SUPPORTED_ENCODING = re.compile(r"utf.*|(us-)?ascii|iso-?8859-1|latin-?1|(windows-|cp)125[26]", re.IGNORECASE)
+
+
+def check_declared_encoding(content: bytes, text: str) -> None:
+    """Refuse XML in a declared encoding that `decode_text` would silently take for another."""
+    match = ENCODING_DECLARATION.match(content)
+    if match and not SUPPORTED_ENCODING.fullmatch(name := match[1].decode()) and text.encode() != content:
+        raise TranscriptError(f"encoding={name} is not supported; save the file as UTF-8")
 
 
 def parse_xml(text: str) -> Element:

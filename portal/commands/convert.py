@@ -22,7 +22,7 @@ def convert_command(path: Path, format_name: str) -> None:
     if document.segments:
         click.echo(write_transcript(document.segments, format_name, path.name), nl=False)
         return
-    text = write_transcript(document.untimed_lines, "txt")
+    text = document.untimed_text
     cause = "the text has no times; `raadi align` adds them" if text else "the record has no transcript"
     if format_name not in ("txt", "json"):
         raise click.ClickException(f"{path}: {cause}")

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from asr.alignment import phrase_search
 from asr.alignment.scores import FrameScores
 from asr.alignment.segments import align_cue, align_lines, is_aligned
 from asr.alignment.spelling import Speller
@@ -88,6 +89,14 @@ def test_nothing_is_found_in_noise_that_makes_every_letter_plausible():
     scores = FrameScores([(0, log_probs)], SOMALI_ALPHABET.label_count)
 
     assert list_starts(align_texts(scores, RAIN, MOON, FISH)) == [None, None, None]
+
+
+def test_a_range_past_the_search_size_limit_is_narrowed_by_a_sample(monkeypatch):
+    monkeypatch.setattr(phrase_search, "MAX_SEARCH_SIZE", 4000)
+    texts = [RAIN, MOON, HERD, FISH]
+    scores = build_scores({10 * index: text for index, text in enumerate(texts)})
+
+    assert list_starts(align_texts(scores, *texts)) == [0, 10, 20, 30]
 
 
 def test_nothing_is_found_in_silence():

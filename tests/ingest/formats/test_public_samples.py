@@ -39,6 +39,8 @@ def test_convert_gives_the_expected_segments(name):
     assert len(segments) == expected.get("split_by_speaker", expected["segments"])
     if segments:
         assert segments[0]["start"] == pytest.approx(expected["first"], abs=0.001)
+    if untimed := re.search(r"untimed transcript, (\d+) words", EXPECTATIONS[name]):
+        assert len(json.loads(result.stdout)["text"].split()) == int(untimed[1])
     if expected.get("words"):
         assert sum(len(segment["words"]) for segment in segments) == expected["words"]
 

@@ -186,6 +186,15 @@ def test_a_bad_file_is_named_with_the_cause(write_file, name, text, expected_mes
         read_document(write_file(name, text))
 
 
+def test_xml_in_an_unsupported_encoding_is_refused(write_file):
+    path = write_file(
+        "tape.trs", '<?xml version="1.0" encoding="ISO-8859-6"?><Trans>مطر</Trans>', "iso-8859-6"
+    )
+
+    with pytest.raises(TranscriptError, match="encoding=ISO-8859-6 is not supported"):
+        read_document(path)
+
+
 def test_other_xml_is_not_a_transcript(write_file):
     with pytest.raises(NotATranscriptError):
         read_document(write_file("tape.xml", "<pbcoreDescriptionDocument/>"))

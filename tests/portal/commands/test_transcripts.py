@@ -36,7 +36,7 @@ def test_untimed_text_converts_only_to_formats_without_times(tmp_path):
 
     refusal = invoke_raadi("convert", path, "--format", "vtt")
 
-    assert invoke_raadi("convert", path, "--format", "txt").stdout == "CALI: roob\nCALI: ayaa\n"
+    assert invoke_raadi("convert", path, "--format", "txt").stdout == "CALI: roob\nayaa\n"
     assert json.loads(invoke_raadi("convert", path).stdout)["segments"] == []
     assert (refusal.exit_code, refusal.stdout) == (1, "")
     assert "raadi align" in refusal.stderr
@@ -115,3 +115,16 @@ def test_a_language_without_a_model_gets_its_aligned_text(archive, audio_path):
     assert "imported" in invoke_raadi("ingest", audio_path, "--language", "aa").stdout
     assert "aligned already" in invoke_raadi("ingest", audio_path).stderr
     assert search_titles("kalluun") == ["tape"]
+
+
+@pytest.mark.real_model
+def test_the_cues_of_a_french_broadcast_get_word_times(shared_directory, encoder_graph_path):
+    audio_path = shared_directory / "formats" / "audio" / "frint980428.wav"
+    text_path = shared_directory / "formats" / "trs" / "frint980428.trs"
+
+    segments = json.loads(invoke_raadi("align", audio_path, text_path, "--language", "fr").stdout)["segments"]
+
+    # The transcriber put this cue at 13.644 to 16.267 s.
+    (segment,) = [segment for segment in segments if segment["text"].startswith("la consultation")]
+    assert all(word["confidence"] > 0 for word in segment["words"])
+    assert (segment["start"], segment["end"]) == pytest.approx((13.644, 16.267), abs=0.3)
