@@ -30,6 +30,8 @@ class SearchOptions(NamedTuple):
     missing_separator_penalty: float = 3.0
     extra_separator_penalty: float = 3.0
     unknown_word_penalty: float = 5.0
+    # Keeps a word from taking a letter across a pause. It is finite because sung vowels are as long.
+    long_gap_penalty: float = 6.0
 
 
 HYPOTHESIS_DTYPE = np.dtype(
@@ -47,6 +49,7 @@ HYPOTHESIS_DTYPE = np.dtype(
 TRACE_DTYPE = np.dtype([("parent", np.int32), ("symbol", np.int32), ("start", np.int32), ("end", np.int32)])
 CANDIDATES_PER_HYPOTHESIS = 16
 SCORE_BIN_COUNT = 256
+LONG_GAP_FRAME_COUNT = 25
 
 
 class _Workspace(NamedTuple):
@@ -163,18 +166,19 @@ def _extend_hypotheses(
         context, node, trace = hypothesis["context"], hypothesis["node"], hypothesis["trace"]
         start, end = hypothesis["start"], hypothesis["end"]
         label = trie.labels[node] if node >= 0 else -node % label_count
+        gap_penalty = options.long_gap_penalty if node != ROOT and frame - end > LONG_GAP_FRAME_COUNT else 0.0
 
         if is_word_end:
             stay_score = log_probs[SEPARATOR]
         elif node == ROOT:
             stay_score = max(blank_score, log_probs[SEPARATOR])
         else:
-            stay_score = max(pause_score, log_probs[label])
-            end = frame + 1 if log_probs[label] > pause_score else end
+            stay_score = max(pause_score, log_probs[label] - gap_penalty)
+            end = frame + 1 if stay_score > pause_score else end
         candidate = _claim_candidate(workspace, context, node, hypothesis["score"] + stay_score, options)
         _link_candidate(candidate, trace, 0, start, end)
 
-        base_score = hypothesis["score"] - (options.missing_separator_penalty if is_word_end else 0.0)
+        base_score = hypothesis["score"] - (options.missing_separator_penalty if is_word_end else gap_penalty)
         start = frame if node == ROOT else start
         for letter in workspace.letters[:letter_count]:
             score = base_score + log_probs[letter]

@@ -54,6 +54,14 @@ def test_a_clearly_spoken_unknown_word_is_spelled_out(decoder):
     assert decode_text(decoder, spell_log_probs("roob tajura ayaa", margin=25)) == "roob tajura ayaa"
 
 
+def test_a_word_does_not_reach_across_a_pause_for_a_faint_letter(decoder):
+    word = spell_log_probs("magaalada")[:-3]
+    pause = np.repeat(word[-1:], 50, axis=0)
+    [hypothesis] = decoder.decode_words(np.concatenate([word, pause, spell_log_probs("a", margin=2)[:1]]))
+
+    assert (hypothesis.text, hypothesis.end_frame) == ("magaalada", len(word) - 2)
+
+
 def test_blank_frames_give_no_words(decoder):
     assert decode_text(decoder, np.repeat(spell_log_probs("roob")[-1:], 50, axis=0)) == ""
     assert decode_text(decoder, spell_log_probs("")) == ""
