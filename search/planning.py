@@ -19,9 +19,10 @@ MATCH_SCORES = {MatchType.EXACT: 4000.0, MatchType.VARIANT: 3000.0, MatchType.ST
 CONFIDENT_SCORE = 200.0
 MAX_BM25_CLAUSE_COUNT = 128
 BM25_BOOSTS = {
-    (Scope.SPEECH, Level.STEM): 1.0,
+    (Scope.SPEECH, Level.WRITTEN): 1.0,
+    (Scope.SPEECH, Level.STEM): 0.5,
     (Scope.SPEECH, Level.NORMALIZED): 0.5,
-    (Scope.TITLE, Level.STEM): 2.0,
+    (Scope.TITLE, Level.STEM): 0.5,
 }
 
 
@@ -123,5 +124,7 @@ def _list_bm25_clauses(leaf: Leaf, query: AnalyzedQuery) -> list[Clause]:
         for (scope, level), boost in boosts.items()
         for pattern in query.get_patterns(leaf, scope)
         if pattern.level == level and not pattern.is_prefix
+        # The parts of a split compound are no terms of the query.
+        if level != Level.WRITTEN or pattern.match_type == MatchType.EXACT
         for term in pattern.terms
     ]

@@ -45,7 +45,7 @@ def store_texts(texts: dict[str, str]) -> None:
 
     with transaction.atomic():
         for name, text in texts.items():
-            recording = Recording.objects.create(title=name, language="so")
+            recording = Recording.objects.create(public_id=name, language="so")
             append_passages(recording, [Segment(0, 1, line, "so") for line in text.splitlines()])
     drain_outbox()
 
@@ -56,13 +56,14 @@ def rank_with_raadi(queries: list[str], *, require_all_terms: bool) -> list[list
 
     options = {"limit": MAX_LIMIT, "hit_limit": 1, "require_all_terms": require_all_terms}
     responses = [search_archive(SearchRequest(query, **options), OPERATOR) for query in queries]
-    return [[result.recording.title for result in response.results] for response in responses]
+    return [[result.recording.public_id for result in response.results] for response in responses]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_directory", type=Path)
-    directory = parser.parse_args().data_directory / "somali" / "retrieval"
+    arguments = parser.parse_args()
+    directory = arguments.data_directory / "somali" / "retrieval"
     with (directory / "documents.jsonl").open(encoding="utf-8") as lines:
         texts = {document["id"]: document["text"] for document in map(json.loads, lines)}
     with (directory / "queries.tsv").open(encoding="utf-8", newline="") as lines:
