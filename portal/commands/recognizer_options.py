@@ -4,7 +4,9 @@ import click
 
 from asr.model import DEFAULT_MODEL_NAME
 
-language_option = click.option("--language", required=True, metavar="CODE", help="Spoken language, such as so.")
+language_option = click.option(
+    "--language", required=True, metavar="CODE", help="Spoken language, such as so."
+)
 model_option = click.option(
     "--model",
     default=DEFAULT_MODEL_NAME,

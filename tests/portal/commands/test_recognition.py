@@ -40,7 +40,10 @@ def test_transcribe_says_when_there_is_no_speech(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["missing.wav"], "missing.wav: No such file"), (["tape.wav", "--model", "large"], "Unknown model 'large'")],
+    [
+        (["missing.wav"], "missing.wav: No such file"),
+        (["tape.wav", "--model", "large"], "Unknown model 'large'"),
+    ],
 )
 def test_transcribe_fails_with_a_message(tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(write_speech(tmp_path / "tape.wav").parent)
