@@ -39,8 +39,8 @@ class Batch:
                 f"name a file to ingest it whatever its suffix: {listing}{ellipsis}"
             )
 
-    def preview(self) -> None:
-        """Print what `run` would do with each file."""
+    def preview_sources(self) -> None:
+        """Print what `ingest_sources` would do with each file."""
         checksums = set()
         for source in self.sources:
             with self._isolate_errors(source):
@@ -64,7 +64,7 @@ class Batch:
                     "duplicate" if is_duplicate else "new", language, transcript_action, source.path, sep="\t"
                 )
 
-    def run(self) -> None:
+    def ingest_sources(self) -> None:
         """Store every file before decoding any, so that all masters are safe as early as possible."""
         recordings = self._store_sources()
         update_index()

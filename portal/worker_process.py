@@ -35,7 +35,7 @@ class WorkerSupervisor:
         self._context = multiprocessing.get_context("spawn")
         self._stop_reader, self._stop_writer = self._context.Pipe(duplex=False)
         self._stop_event = threading.Event()
-        self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
+        self._thread = threading.Thread(target=self._supervise_worker, name="supervisor", daemon=True)
         self._thread.start()
         return self
 
@@ -44,7 +44,7 @@ class WorkerSupervisor:
         self._stop_writer.close()
         self._thread.join()
 
-    def _supervise(self) -> None:
+    def _supervise_worker(self) -> None:
         restart_delay = 0.0
         while not self._stop_event.wait(restart_delay):
             start_time = time.monotonic()

@@ -31,9 +31,9 @@ def ingest_command(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> No
     batch = Batch(paths, IngestOptions(**options))
     try:
         if dry_run:
-            batch.preview()
+            batch.preview_sources()
         else:
-            batch.run()
+            batch.ingest_sources()
     except KeyboardInterrupt:
         click.echo("\nInterrupted. Run the same command to resume.", err=True)
         raise SystemExit(130) from None

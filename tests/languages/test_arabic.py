@@ -5,7 +5,7 @@ from languages import get_language
 arabic = get_language("ar")
 
 
-def normalize(text):
+def normalize_line(text):
     return " ".join(token.text for token in arabic.normalize_text(text))
 
 
@@ -24,7 +24,7 @@ def normalize(text):
     ],
 )
 def test_variants_share_one_form(variants):
-    assert len({normalize(variant) for variant in variants.split("|")}) == 1
+    assert len({normalize_line(variant) for variant in variants.split("|")}) == 1
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,9 @@ def test_expansion(text, expected):
 
 def test_readings_cover_case_and_gender():
     readings = {" ".join(token.text for token in tokens) for tokens in arabic.list_readings("23")}
-    assert readings == set(map(normalize, ["ثلاثة وعشرون", "ثلاثة وعشرين", "ثلاث وعشرون", "ثلاث وعشرين"]))
+    assert readings == set(
+        map(normalize_line, ["ثلاثة وعشرون", "ثلاثة وعشرين", "ثلاث وعشرون", "ثلاث وعشرين"])
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from portal.cli import cli
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run_command(tmp_path, monkeypatch):
     monkeypatch.setenv("RAADI_HOME", str(tmp_path / "home"))
     # The command sets this; monkeypatch restores it afterwards.
     monkeypatch.setattr(registry, "_spelling_directory", None)
@@ -24,35 +24,37 @@ def run(tmp_path, monkeypatch):
         ("phones", "h a d iː l a b a\n\n\nb i ʃ a\n"),
     ],
 )
-def test_one_output_line_per_input_line(run, command, expected):
-    result = run(command, "--language", "so", stdin="\ufeffHadii 2\r\n\r\n😀\nbisha".encode())
+def test_one_output_line_per_input_line(run_command, command, expected):
+    result = run_command(command, "--language", "so", stdin="\ufeffHadii 2\r\n\r\n😀\nbisha".encode())
     assert (result.exit_code, result.stdout) == (0, expected)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-def test_other_encodings_need_the_option(run, encoding):
+def test_other_encodings_need_the_option(run_command, encoding):
     content = "été".encode(encoding)
-    result = run("normalize", "--language", "fr", stdin=content)
+    result = run_command("normalize", "--language", "fr", stdin=content)
     assert result.exit_code == 1
     assert "--encoding" in result.stderr
-    assert run("normalize", "--language", "fr", "--encoding", encoding, stdin=content).stdout == "ete\n"
+    assert (
+        run_command("normalize", "--language", "fr", "--encoding", encoding, stdin=content).stdout == "ete\n"
+    )
 
 
-def test_learned_table_is_used_by_later_commands(run, tmp_path):
+def test_learned_table_is_used_by_later_commands(run_command, tmp_path):
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "a.TXT").write_text("dhaw dhaw dhaw dhow\n", encoding="utf-8")
     (tmp_path / "texts" / "b.jsonl").write_text(json.dumps({"text": "<b>dhaw</b>"}), encoding="utf-8")
-    assert run("normalize", "--language", "so", stdin="dhaw hadii").stdout == "dhow haddii\n"
-    assert run("learn-spelling", tmp_path / "texts", "--language", "so").exit_code == 0
-    assert run("normalize", "--language", "so", stdin="dhow hadii").stdout == "dhaw haddii\n"
+    assert run_command("normalize", "--language", "so", stdin="dhaw hadii").stdout == "dhow haddii\n"
+    assert run_command("learn-spelling", tmp_path / "texts", "--language", "so").exit_code == 0
+    assert run_command("normalize", "--language", "so", stdin="dhow hadii").stdout == "dhaw haddii\n"
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"), [("a.txt", "12\n", "no words"), ("a.jsonl", "[1]", "line 1")]
 )
-def test_unusable_corpus_installs_nothing(run, tmp_path, name, content, message):
+def test_unusable_corpus_installs_nothing(run_command, tmp_path, name, content, message):
     (tmp_path / name).write_text(content, encoding="utf-8")
-    result = run("learn-spelling", tmp_path / name, "--language", "so")
+    result = run_command("learn-spelling", tmp_path / name, "--language", "so")
     assert result.exit_code == 1
     assert message in result.stderr
     assert not (tmp_path / "home" / "spelling").exists()

@@ -19,7 +19,7 @@ quick = settings(max_examples=80, derandomize=True, deadline=None, database=None
 for_each_language = pytest.mark.parametrize("code", ["so", "aa", "ar", "fr", "mdw"])
 
 
-def normalize(code, text):
+def normalize_line(code, text):
     return [token.text for token in get_language(code).normalize_text(text)]
 
 
@@ -27,8 +27,8 @@ def normalize(code, text):
 @quick
 @given(text=texts)
 def test_normalization_is_idempotent(code, text):
-    words = normalize(code, text)
-    assert normalize(code, " ".join(words)) == words
+    words = normalize_line(code, text)
+    assert normalize_line(code, " ".join(words)) == words
     assert [get_language(code).normalize_word(word) for word in words] == words
 
 
@@ -57,7 +57,7 @@ def test_roots_concatenate_back_to_any_string(code, word):
 @given(text=texts)
 def test_word_functions_accept_any_string(code, text):
     language = get_language(code)
-    assert all(language.stem_word(word) for word in normalize(code, text))
+    assert all(language.stem_word(word) for word in normalize_line(code, text))
     assert isinstance(language.stem_word(text), str)
     assert all(language.phonetize_word(text) + language.extract_roots(text))
     assert isinstance(compute_name_key(text, code), str)
@@ -67,7 +67,7 @@ def test_word_functions_accept_any_string(code, text):
 @for_each_language
 def test_decomposed_text_normalizes_like_composed_text(code):
     text = "Été à Tadjourah, أحمد مؤمن, Soomaalí"
-    assert normalize(code, unicodedata.normalize("NFD", text)) == normalize(code, text)
+    assert normalize_line(code, unicodedata.normalize("NFD", text)) == normalize_line(code, text)
 
 
 @for_each_language

@@ -6,7 +6,7 @@ from languages.somali.alphabet import PHONE_INVENTORY
 somali = get_language("so")
 
 
-def normalize(text):
+def normalize_line(text):
     return " ".join(token.text for token in somali.normalize_text(text))
 
 
@@ -25,7 +25,7 @@ def normalize(text):
     ],
 )
 def test_variants_share_one_form(variants):
-    assert len({normalize(variant) for variant in variants.split("|")}) == 1
+    assert len({normalize_line(variant) for variant in variants.split("|")}) == 1
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_variants_share_one_form(variants):
     ],
 )
 def test_words_that_differ_in_meaning_stay_apart(words):
-    assert len({normalize(word) for word in words.split("|")}) == 2
+    assert len({normalize_line(word) for word in words.split("|")}) == 2
 
 
 def test_mapped_tokens_keep_their_offsets():
