@@ -29,11 +29,11 @@ WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 @pytest.fixture
 def write_file(tmp_path):
-    def write_file(name, text, encoding="utf-8"):
+    def write_text(name, text, encoding="utf-8"):
         (tmp_path / name).write_bytes(text.encode(encoding))
         return tmp_path / name
 
-    return write_file
+    return write_text
 
 
 def write_docx(path, body):
