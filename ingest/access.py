@@ -2,21 +2,39 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+from django.utils import timezone
+
 from ingest.models import Access, Recording
 from ingest.models.recording import RecordingQuerySet
 
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """`access_levels` holds the visible values of Recording.access. Search backends filter by it too."""
+    """The levels are values of Recording.access. Search backends filter by them too."""
 
-    access_levels: tuple[str, ...]
+    access_levels: tuple[str, ...]  # Metadata is visible.
+    content_levels: tuple[str, ...]  # Audio, transcripts and everything derived from them are visible too.
+    granted_ids: tuple[int, ...] = ()  # Recordings whose content is visible if their metadata is.
 
 
-VISITOR = Viewer((Access.PUBLIC.value,))  # Anyone who connects over HTTP.
-OPERATOR = Viewer(tuple(Access.values))  # The user of the command line, who can read RAADI_HOME anyway.
+VISITOR = Viewer((Access.PUBLIC.value, Access.CATALOG_ONLY.value), (Access.PUBLIC.value,))
+# A librarian, or the user of the command line, who can read RAADI_HOME anyway.
+OPERATOR = Viewer(tuple(Access.values), tuple(Access.values))
 
 
 def get_visible_recordings(viewer: Viewer) -> RecordingQuerySet:
-    """Return the queryset from which every page, count, search result and byte of audio is served."""
-    return Recording.objects.filter(access__in=viewer.access_levels)
+    """Return the queryset from which every listing, count and metadata field is served."""
+    return Recording.objects.filter(_match_levels(viewer.access_levels), deleted_at=None)
+
+
+def get_playable_recordings(viewer: Viewer) -> RecordingQuerySet:
+    """Return the queryset from which every word, chapter, peak and byte of audio is served."""
+    has_content_access = _match_levels(viewer.content_levels) | Q(pk__in=viewer.granted_ids)
+    return get_visible_recordings(viewer).filter(has_content_access)
+
+
+def _match_levels(access_levels: tuple[str, ...]) -> Q:
+    """A recording whose embargo has ended is public, even before its row says so."""
+    has_embargo_ended = Q(access=Access.EMBARGOED, embargo_until__lte=timezone.localdate())
+    return Q(access__in=access_levels) | has_embargo_ended

@@ -1,7 +1,7 @@
-"""Encodes the copy of a recording that browsers play.
+"""Encodes the copy of a master that browsers play.
 
-It is constant-bitrate MP3, which every browser plays and seeks by arithmetic, with no index to download.
-At this sample rate and bitrate every frame is exactly 144 bytes and 24 ms.
+It is a sequence of constant-bitrate MP3 frames with no header, which ingest.audio_stream adds. Every browser
+plays that and seeks by arithmetic, with no index to download.
 """
 
 from collections.abc import Callable
@@ -15,16 +15,20 @@ from asr.errors import AudioError
 
 SAMPLE_RATE = 24_000
 BIT_RATE = 48_000
-CONTENT_TYPE = "audio/mpeg"
-ENCODER_OPTIONS = {"compression_level": "5"}  # LAME's "good quality" level, which is faster than its default.
-ENCODER_DELAY = 576  # Samples that LAME inserts before the signal.
-DELAY_FIELD_OFFSET = 141  # From "Info" to the header's 12-bit delay and 12-bit padding.
+FRAME_SAMPLE_COUNT = 576
+FRAME_DURATION = FRAME_SAMPLE_COUNT / SAMPLE_RATE
+FRAME_SIZE = FRAME_SAMPLE_COUNT * BIT_RATE // SAMPLE_RATE // 8
+ENCODER_OPTIONS = {
+    "compression_level": "5",  # LAME's "good quality" level, which is faster than its default.
+    "reservoir": "0",  # No frame holds another's bits, so frames can be cut out or replaced.
+}
+MUXER_OPTIONS = {"write_xing": "0", "id3v2_version": "0"}
 
 
 def write_access_copy(source: Path, destination: Path, on_progress: Callable[[float], None]) -> float:
     """Encode the waveform that the recognizer reads, so both share a timeline. Return its duration."""
     sample_count = 0
-    with av.open(str(destination), "w", format="mp3") as container:
+    with av.open(str(destination), "w", format="mp3", options=MUXER_OPTIONS) as container:
         stream = container.add_stream(
             "libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE, options=ENCODER_OPTIONS
         )
@@ -38,15 +42,4 @@ def write_access_copy(source: Path, destination: Path, on_progress: Callable[[fl
         if not sample_count:
             raise AudioError(f"{source}: the file has no decodable audio")
         container.mux(stream.encode(None))
-    _write_encoder_delay(destination)
     return sample_count / SAMPLE_RATE
-
-
-def _write_encoder_delay(path: Path) -> None:
-    """Players skip the delay that the Info header states. Some FFmpeg versions understate it by 22 ms."""
-    with path.open("r+b") as file:
-        header = file.read(1024)
-        offset = header.index(b"Info") + DELAY_FIELD_OFFSET
-        padding = int.from_bytes(header[offset : offset + 3], "big") & 0xFFF
-        file.seek(offset)
-        file.write((ENCODER_DELAY << 12 | padding).to_bytes(3, "big"))

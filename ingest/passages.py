@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from asr.alphabet import Alphabet
 from asr.posteriors import Posteriors
 from asr.transcript import Segment
-from ingest.models import Passage, Recording, StoredAlphabet
+from ingest.models import Passage, Recording, StoredAlphabet, Tier
 from ingest.models.outbox import record_changes
 from ingest.packing import pack_roots, pack_words, unpack_roots, unpack_words
 
@@ -22,20 +22,17 @@ HYPOTHESIS_FIELDS = ("roots", "alphabet_id", "frame_duration", "posteriors")
 class StoredSegment(NamedTuple):
     passage_id: int
     recording_id: int
-    passage_index: int
     segment: Segment
 
 
 @transaction.atomic
-def append_passages(recording: Recording, segments: Sequence[Segment]) -> None:
-    """Store `segments` after the recording's last passage."""
-    last_index = recording.passages.aggregate(last_index=Max("index", default=-1))["last_index"]
+def append_passages(recording: Recording, segments: Sequence[Segment], tier: Tier = Tier.SPEECH) -> None:
     alphabets = {segment.posteriors.alphabet for segment in segments if segment.posteriors}
     alphabet_ids = {alphabet: _store_alphabet(alphabet) for alphabet in alphabets}
     Passage.objects.bulk_create(
         Passage(
             recording_id=recording.pk,
-            index=index,
+            tier=tier,
             start=segment.start,
             end=segment.end,
             text=segment.text,
@@ -48,15 +45,15 @@ def append_passages(recording: Recording, segments: Sequence[Segment]) -> None:
             frame_duration=segment.posteriors.frame_duration if segment.posteriors else 0.0,
             posteriors=segment.posteriors.frames if segment.posteriors else b"",
         )
-        for index, segment in enumerate(segments, last_index + 1)
+        for segment in segments
     )
     record_changes([recording.pk])
 
 
 @transaction.atomic
-def replace_passages(recording: Recording, segments: Sequence[Segment]) -> None:
-    recording.passages.all().delete()
-    append_passages(recording, segments)
+def replace_passages(recording: Recording, segments: Sequence[Segment], tier: Tier = Tier.SPEECH) -> None:
+    recording.passages.filter(tier=tier).delete()
+    append_passages(recording, segments, tier)
 
 
 def load_segments(passages: QuerySet[Passage], *, include_hypotheses: bool = True) -> list[StoredSegment]:
@@ -65,10 +62,10 @@ def load_segments(passages: QuerySet[Passage], *, include_hypotheses: bool = Tru
     With `include_hypotheses=False` the timed roots and the posteriors are not read.
     """
     fields = SEGMENT_FIELDS + HYPOTHESIS_FIELDS if include_hypotheses else SEGMENT_FIELDS
-    rows = list(passages.values_list("pk", "recording_id", "index", *fields))
+    rows = list(passages.values_list("pk", "recording_id", *fields))
     alphabets = load_alphabets() if include_hypotheses and rows else {}
     stored_segments = []
-    for pk, recording_id, index, start, end, text, language, speaker, words, letters, *hypotheses in rows:
+    for pk, recording_id, start, end, text, language, speaker, words, letters, *hypotheses in rows:
         roots, alphabet_id, frame_duration, frames = hypotheses or (b"", None, 0.0, b"")
         posteriors = (
             Posteriors(alphabets[alphabet_id], frame_duration, bytes(frames)) if alphabet_id else None
@@ -84,12 +81,14 @@ def load_segments(passages: QuerySet[Passage], *, include_hypotheses: bool = Tru
             unpack_roots(roots),
             posteriors,
         )
-        stored_segments.append(StoredSegment(pk, recording_id, index, segment))
+        stored_segments.append(StoredSegment(pk, recording_id, segment))
     return stored_segments
 
 
-def load_transcript(recording: Recording, *, include_hypotheses: bool = False) -> list[Segment]:
-    passages = recording.passages.order_by("index")
+def load_transcript(
+    recording: Recording, tier: Tier = Tier.SPEECH, *, include_hypotheses: bool = False
+) -> list[Segment]:
+    passages = recording.passages.filter(tier=tier).order_by("start", "pk")
     return [stored.segment for stored in load_segments(passages, include_hypotheses=include_hypotheses)]
 
 

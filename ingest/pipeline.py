@@ -12,14 +12,15 @@ from asr.audio import AudioInfo, probe_audio
 from asr.model import has_model
 from asr.transcript import Segment
 from ingest import storage
-from ingest.access_copy import write_access_copy
+from ingest.access_copy import FRAME_SIZE, write_access_copy
 from ingest.discovery import Source
 from ingest.errors import ArchiveError
 from ingest.jobs import enqueue_job
-from ingest.models import Access, Collection, Master, Recording, TranscriptStatus
+from ingest.models import Access, Collection, Master, Recording, TermKind, TranscriptStatus
 from ingest.models.recording import parse_earliest_date
 from ingest.passages import replace_passages
 from ingest.supplied_transcripts import read_supplied_transcript, store_supplied_transcript
+from ingest.terms import set_terms
 from languages import get_language
 
 DEFAULT_LANGUAGE = "so"
@@ -80,7 +81,7 @@ def inspect_source(source: Source) -> Inspection:
 
 
 def find_recording(inspection: Inspection) -> Recording | None:
-    return Recording.objects.select_related("master").filter(master__checksum=inspection.checksum).first()
+    return Recording.objects.filter(masters__checksum=inspection.checksum).first()
 
 
 def choose_language(inspection: Inspection, options: IngestOptions, recording: Recording | None) -> str:
@@ -104,8 +105,9 @@ def ingest_source(
         if recording is None:
             recording = _create_recording(inspection, options, staging_directory, on_progress)
         else:
-            if not _are_files_intact(recording.master):
-                _store_files(inspection, recording.master, staging_directory, on_progress)
+            master = recording.masters.get(checksum=inspection.checksum)
+            if not _are_files_intact(master):
+                _store_files(inspection, master, staging_directory, on_progress)
                 inspection.notices.append("its stored files were missing or altered, and are restored")
             with transaction.atomic():
                 recording.refresh_from_db()
@@ -159,6 +161,7 @@ def _store_files(
         staged_access_copy,
         lambda seconds: on_progress(min(seconds / declared_duration, 1.0)),
     )
+    master.duration, master.frame_count = duration, staged_access_copy.stat().st_size // FRAME_SIZE
     storage.copy_verified_file(inspection.path, staged_master, master.checksum)
     storage.move_file_durably(staged_master, storage.get_master_path(master.checksum, master.original_name))
     storage.move_file_durably(staged_access_copy, storage.get_access_copy_path(master.checksum))
@@ -179,7 +182,8 @@ def _update_recording(recording: Recording, inspection: Inspection, options: Ing
     recording.title = options.title or recording.title
     recording.description = options.description or recording.description
     recording.date = options.date or recording.date
-    recording.subjects = list(options.subjects) or recording.subjects
+    if options.subjects:
+        set_terms(recording, TermKind.SUBJECT, options.subjects)
     if options.collection:
         recording.collection = Collection.objects.get_or_create(name=options.collection)[0]
     if options.publish:

@@ -16,7 +16,7 @@ def resolve_recording(reference: str) -> Recording:
     match = re.search(r"/recordings/(\w+)", reference)
     recording = Recording.objects.filter(public_id=match[1] if match else reference).first()
     if recording is None and Path(reference).is_file():
-        recording = Recording.objects.filter(master__checksum=compute_checksum(Path(reference))).first()
+        recording = Recording.objects.filter(masters__checksum=compute_checksum(Path(reference))).first()
     if recording is None:
         raise ArchiveError(f"no recording has the id, URL or source file {reference!r}; see `raadi list`")
     return recording

@@ -9,9 +9,10 @@ from django.db import connection
 
 from asr.posteriors import Posteriors
 from ingest.access import Viewer, get_visible_recordings
-from ingest.models import Passage, Recording
+from ingest.models import Passage, Recording, TermKind
 from ingest.packing import unpack_word_columns
 from ingest.passages import load_alphabets
+from ingest.terms import list_term_names
 from search.documents import Candidate, PassageText, RecordingDocument, RecordingSummary
 
 BATCH_SIZE = 5000  # Ids per statement, under SQLite's limit of 32,766 parameters.
@@ -36,7 +37,10 @@ class DatabaseLoader:
 
     def load_recordings(self, recording_ids: Collection[int]) -> dict[int, RecordingSummary]:
         recordings = get_visible_recordings(self.viewer).filter(pk__in=list(recording_ids))
-        return {row.pk: summarize_recording(row) for row in recordings.select_related("collection")}
+        return {
+            row.pk: summarize_recording(row)
+            for row in recordings.select_related("collection").prefetch_related("term_links__term")
+        }
 
     def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]:
         return _build_passages(_select_passages(TEXT_COLUMNS, passage_ids))
@@ -52,10 +56,12 @@ class DatabaseLoader:
 
 
 def load_document(recording_id: int) -> RecordingDocument | None:
-    recording = Recording.objects.select_related("collection").filter(pk=recording_id).first()
+    recording = (
+        Recording.objects.select_related("collection").filter(pk=recording_id, deleted_at=None).first()
+    )
     if recording is None:
         return None
-    passages = _build_passages(recording.passages.order_by("index").values_list(*TEXT_COLUMNS))
+    passages = _build_passages(recording.passages.order_by("tier", "start", "pk").values_list(*TEXT_COLUMNS))
     return RecordingDocument(summarize_recording(recording), passages)
 
 
@@ -71,7 +77,7 @@ def summarize_recording(recording: Recording) -> RecordingSummary:
         collection=recording.collection.name if recording.collection else "",
         date=recording.date,
         earliest_date=recording.earliest_date,
-        subjects=tuple(recording.subjects),
+        subjects=tuple(list_term_names(recording, TermKind.SUBJECT)),
         transcript_status=str(recording.transcript_status),
         duration=recording.duration,
     )

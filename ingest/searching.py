@@ -48,4 +48,4 @@ def _build_visibility(viewer: Viewer) -> Visibility:
     if hidden_ids:
         visible = get_visible_recordings(viewer).filter(pk__in=pending_ids)
         hidden_ids -= set(visible.values_list("pk", flat=True))
-    return Visibility(viewer.access_levels, tuple(hidden_ids))
+    return Visibility(viewer.content_levels, tuple(hidden_ids))

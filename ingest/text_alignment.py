@@ -13,7 +13,6 @@ from asr.alignment.segments import is_aligned
 from asr.encoder.filterbank import FRAME_DURATION
 from asr.errors import ModelError
 from asr.transcript import Segment
-from ingest import storage
 from ingest.formats import read_document
 from ingest.models import Recording, TranscriptStatus
 from ingest.passages import load_transcript, replace_passages
@@ -38,10 +37,7 @@ def align_supplied_text(recording: Recording, text_path: Path, on_progress: Call
         return f"{text_path} is ignored. {error}"
     scores = restore_scores(stored_segments)
     if scores is None:
-        master = recording.master
-        scores = aligner.score_file(
-            storage.get_master_path(master.checksum, master.original_name), on_progress
-        )
+        scores = aligner.score_file(recording.masters.get().path, on_progress)
     segments = [segment for segment in aligner.align_lines(scores, lines) if is_aligned(segment.words[0])]
     found_count = len(_list_word_texts(segments))
     summary = f"{found_count} of its {len(texts)} words were found in the audio"

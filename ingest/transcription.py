@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from django.db.models import Max
 
 from asr.transcript import Segment
-from ingest import jobs, storage
+from ingest import jobs
 from ingest.models import Job, Recording, TranscriptStatus
 from ingest.passages import append_passages
 
@@ -19,7 +19,7 @@ CHUNK_DURATION = 30.0  # Seconds of audio per transaction: about the most that a
 def transcribe_recording(job: Job, recognizer: "Recognizer", on_progress: Callable[[float], None]) -> None:
     """Decode from the end of the last committed passage, so that a repeated attempt adds no duplicate."""
     recording = job.recording
-    master_path = storage.get_master_path(recording.master.checksum, recording.master.original_name)
+    master_path = recording.masters.get().path
     start = recording.passages.aggregate(end=Max("end", default=0.0))["end"]
 
     def record_progress(seconds: float) -> None:

@@ -105,7 +105,7 @@ class Batch:
                     job = worker.complete_job(job_id, on_progress)
                     if job and job.status == JobStatus.FAILED:
                         self._report_error(
-                            f"{recording.master.original_name} is stored but not transcribed: {job.error}\n"
+                            f"{recording.masters.first()} is stored but not transcribed: {job.error}\n"
                             "Run the same command again to retry."
                         )
                 update_index()

@@ -67,8 +67,10 @@ def run_worker(stop_reader: Connection) -> None:
     tqdm.set_lock(threading.RLock())  # The default lock is a named semaphore, which os._exit would leak.
     open_archive()
     from ingest.models import Job
+    from ingest.schedule import start_scheduled_tasks
     from ingest.worker import Worker, update_index
 
+    start_scheduled_tasks()
     with Worker() as worker:
         threading.Thread(target=_exit_when_stopped, args=(stop_reader, worker), daemon=True).start()
         next_index_time = 0.0

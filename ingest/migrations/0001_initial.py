@@ -1,5 +1,8 @@
+import django.contrib.auth.models
+import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import ingest.models.recording
@@ -8,7 +11,9 @@ import ingest.models.recording
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -21,6 +26,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255, unique=True)),
+                ("description", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
@@ -50,6 +56,104 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="User",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                (
+                    "is_superuser",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates that this user has all permissions without explicitly assigning them.",
+                        verbose_name="superuser status",
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        error_messages={"unique": "A user with that username already exists."},
+                        help_text="Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.",
+                        max_length=150,
+                        unique=True,
+                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
+                        verbose_name="username",
+                    ),
+                ),
+                ("first_name", models.CharField(blank=True, max_length=150, verbose_name="first name")),
+                ("last_name", models.CharField(blank=True, max_length=150, verbose_name="last name")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="email address")),
+                (
+                    "is_staff",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates whether the user can log into this admin site.",
+                        verbose_name="staff status",
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Designates whether this user should be treated as active. Unselect this instead of deleting accounts.",
+                        verbose_name="active",
+                    ),
+                ),
+                (
+                    "date_joined",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined"),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("administrator", "Administrator"),
+                            ("librarian", "Librarian"),
+                            ("transcriber", "Transcriber"),
+                        ],
+                        default="transcriber",
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                (
+                    "groups",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="The groups this user belongs to. A user will get all permissions granted to each of their groups.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.group",
+                        verbose_name="groups",
+                    ),
+                ),
+                (
+                    "user_permissions",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Specific permissions for this user.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.permission",
+                        verbose_name="user permissions",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "user",
+                "verbose_name_plural": "users",
+                "abstract": False,
+            },
+            managers=[
+                ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Recording",
             fields=[
                 (
@@ -67,20 +171,33 @@ class Migration(migrations.Migration):
                         unique=True,
                     ),
                 ),
+                ("identifier", models.CharField(blank=True, db_index=True, max_length=255)),
                 ("title", models.CharField(max_length=500)),
+                ("other_titles", models.JSONField(blank=True, default=dict)),
                 ("description", models.TextField(blank=True)),
                 ("language", models.CharField(max_length=35)),
-                ("date", models.CharField(blank=True, max_length=10)),
-                ("subjects", models.JSONField(blank=True, default=list)),
+                ("other_languages", models.JSONField(blank=True, default=list)),
+                ("date", models.CharField(blank=True, max_length=64)),
+                ("earliest_date", models.DateField(db_index=True, editable=False, null=True)),
+                ("rights", models.TextField(blank=True)),
+                ("allows_download", models.BooleanField(default=False)),
+                ("source_carrier", models.CharField(blank=True, max_length=255)),
+                ("extra_fields", models.JSONField(blank=True, default=dict)),
                 ("duration", models.FloatField(default=0.0)),
                 (
                     "access",
                     models.CharField(
-                        choices=[("private", "Private"), ("public", "Public")],
+                        choices=[
+                            ("private", "Private"),
+                            ("public", "Public"),
+                            ("catalog_only", "Catalog only"),
+                            ("embargoed", "Embargoed"),
+                        ],
                         default="private",
                         max_length=20,
                     ),
                 ),
+                ("embargo_until", models.DateField(blank=True, null=True)),
                 (
                     "transcript_status",
                     models.CharField(
@@ -88,9 +205,11 @@ class Migration(migrations.Migration):
                             ("pending", "Transcription in progress"),
                             ("machine", "Machine transcript"),
                             ("imported", "Supplied transcript"),
+                            ("reviewed", "Reviewed transcript"),
                             ("no_speech", "No speech detected"),
                             ("no_model", "Not transcribed"),
                             ("failed", "Transcription failed"),
+                            ("not_digitized", "Not digitized"),
                         ],
                         default="pending",
                         max_length=20,
@@ -98,6 +217,7 @@ class Migration(migrations.Migration):
                 ),
                 ("model_name", models.CharField(blank=True, max_length=255)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("deleted_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "collection",
                     models.ForeignKey(
@@ -124,15 +244,135 @@ class Migration(migrations.Migration):
                 ("byte_count", models.BigIntegerField()),
                 ("sample_rate", models.PositiveIntegerField()),
                 ("channel_count", models.PositiveSmallIntegerField()),
+                ("duration", models.FloatField(default=0.0)),
+                ("first_frame", models.PositiveIntegerField(default=0)),
+                ("frame_count", models.PositiveIntegerField(default=0)),
                 (
                     "recording",
-                    models.OneToOneField(
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="master",
+                        related_name="masters",
                         to="ingest.recording",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["first_frame"],
+            },
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("action", models.CharField(max_length=40)),
+                ("details", models.JSONField(default=dict)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Redaction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.FloatField(verbose_name="start")),
+                ("end", models.FloatField(verbose_name="end")),
+                ("reason", models.CharField(blank=True, max_length=500, verbose_name="reason")),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="redactions",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["start"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("series", "Series"),
+                            ("person", "Person"),
+                            ("genre", "Genre"),
+                            ("subject", "Subject"),
+                            ("place", "Place"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=255, verbose_name="name")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("kind", "name"), name="unique_term_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="RecordingTerm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("role", models.CharField(blank=True, max_length=100)),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="term_links",
+                        to="ingest.recording",
+                    ),
+                ),
+                (
+                    "term",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="ingest.term"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Job",
@@ -193,7 +433,18 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("index", models.PositiveIntegerField()),
+                (
+                    "tier",
+                    models.CharField(
+                        choices=[
+                            ("speech", "Speech"),
+                            ("translation", "Translation"),
+                            ("chapter", "Chapter"),
+                        ],
+                        default="speech",
+                        max_length=12,
+                    ),
+                ),
                 ("start", models.FloatField()),
                 ("end", models.FloatField()),
                 ("text", models.TextField()),
@@ -224,9 +475,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("recording", "index"), name="unique_passage_index")
-                ],
+                "indexes": [models.Index(fields=["recording", "tier", "start"], name="passage_order")],
             },
         ),
     ]

@@ -20,14 +20,20 @@ class StoredAlphabet(models.Model):
         return Alphabet(tuple(self.letters), tuple((spelling, letter) for spelling, letter in self.aliases))
 
 
+class Tier(models.TextChoices):
+    SPEECH = "speech"
+    TRANSLATION = "translation"
+    CHAPTER = "chapter"
+
+
 class Passage(models.Model):
     """Written and read through ingest.passages, which also writes the outbox entry."""
 
-    # The unique constraint already indexes this column.
+    # Meta.indexes already covers this column.
     recording = models.ForeignKey(
         Recording, on_delete=models.CASCADE, related_name="passages", db_index=False
     )
-    index = models.PositiveIntegerField()  # 0, 1, 2... within the recording, in order of start time.
+    tier = models.CharField(max_length=12, choices=Tier, default=Tier.SPEECH)
     start = models.FloatField()
     end = models.FloatField()
     text = models.TextField()
@@ -41,7 +47,7 @@ class Passage(models.Model):
     posteriors = models.BinaryField(default=b"")  # An array of asr.posteriors.FRAME_DTYPE.
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["recording", "index"], name="unique_passage_index")]
+        indexes = [models.Index(fields=["recording", "tier", "start"], name="passage_order")]
 
     def __str__(self) -> str:
         return self.text

@@ -30,19 +30,24 @@ def parse_earliest_date(date: str) -> datetime.date:
 class Access(models.TextChoices):
     PRIVATE = "private", _("Private")
     PUBLIC = "public", _("Public")
+    CATALOG_ONLY = "catalog_only", _("Catalog only")
+    EMBARGOED = "embargoed", _("Embargoed")
 
 
 class TranscriptStatus(models.TextChoices):
     PENDING = "pending", _("Transcription in progress")
     MACHINE = "machine", _("Machine transcript")
     IMPORTED = "imported", _("Supplied transcript")
+    REVIEWED = "reviewed", _("Reviewed transcript")
     NO_SPEECH = "no_speech", _("No speech detected")
     NO_MODEL = "no_model", _("Not transcribed")
     FAILED = "failed", _("Transcription failed")
+    NOT_DIGITIZED = "not_digitized", _("Not digitized")
 
 
 class Collection(models.Model):
     name = models.CharField(max_length=255, unique=True)
+    description = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.name
@@ -65,22 +70,31 @@ class Recording(models.Model):
     public_id = models.CharField(
         max_length=PUBLIC_ID_LENGTH, unique=True, default=generate_public_id, editable=False
     )
+    identifier = models.CharField(max_length=255, blank=True, db_index=True)  # The archive's own shelf mark.
     title = models.CharField(max_length=500)
+    other_titles = models.JSONField(default=dict, blank=True)  # Titles by language code.
     description = models.TextField(blank=True)
     collection = models.ForeignKey(
         Collection, on_delete=models.PROTECT, null=True, blank=True, related_name="recordings"
     )
-    language = models.CharField(max_length=35)
+    language = models.CharField(max_length=35)  # The language that is decoded.
+    other_languages = models.JSONField(default=list, blank=True)
     # YYYY, YYYY-MM or YYYY-MM-DD; empty when unknown.
-    date = models.CharField(max_length=10, blank=True)
-    subjects = models.JSONField(default=list, blank=True)  # A list of strings.
+    date = models.CharField(max_length=64, blank=True)
+    earliest_date = models.DateField(null=True, editable=False, db_index=True)  # Derived from `date`.
+    rights = models.TextField(blank=True)
+    allows_download = models.BooleanField(default=False)  # Whether visitors may save clips.
+    source_carrier = models.CharField(max_length=255, blank=True)
+    extra_fields = models.JSONField(default=dict, blank=True)  # A catalog's other columns, by header.
     duration = models.FloatField(default=0.0)  # Decoded seconds, not the header's figure.
     access = models.CharField(max_length=20, choices=Access, default=Access.PRIVATE)
+    embargo_until = models.DateField(null=True, blank=True)  # The first public day of an embargoed recording.
     transcript_status = models.CharField(
         max_length=20, choices=TranscriptStatus, default=TranscriptStatus.PENDING
     )
     model_name = models.CharField(max_length=255, blank=True)  # The recognizer of a machine transcript.
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
 
     objects = RecordingQuerySet.as_manager()
 
@@ -89,15 +103,12 @@ class Recording(models.Model):
 
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.earliest_date = parse_earliest_date(self.date) if self.date else None
         super().save(*args, **kwargs)
         record_changes([self.pk])
 
     def get_absolute_url(self) -> str:
         return f"/recordings/{self.public_id}/"
-
-    @property
-    def earliest_date(self) -> datetime.date | None:
-        return parse_earliest_date(self.date) if self.date else None
 
 
 @receiver(post_delete, sender=Recording)

@@ -8,11 +8,12 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from ingest.access import VISITOR, get_visible_recordings
+from ingest.access import VISITOR, get_playable_recordings
 from ingest.formats import FORMAT_NAMES, OUTPUT_FORMATS, write_transcript
-from ingest.models import Recording
+from ingest.models import Recording, TermKind
 from ingest.passages import load_transcript
 from ingest.searching import search_archive
+from ingest.terms import list_term_names
 from portal.api.parameters import parse_search_request
 from portal.pages.playback import encode_hit_parameters
 from portal.pages.transcript_markup import render_transcript
@@ -28,6 +29,7 @@ def show_recording(request: HttpRequest, public_id: str) -> HttpResponse:
     start_time = _parse_time(request.GET.get("t", ""), recording.duration)
     context: dict[str, Any] = {
         "recording": recording,
+        "subjects": list_term_names(recording, TermKind.SUBJECT),
         "query": query,
         "start_time": start_time,
         "format_names": FORMAT_NAMES,
@@ -69,7 +71,7 @@ def show_progress(request: HttpRequest, public_id: str) -> HttpResponse:
 def _get_recording(public_id: str) -> Recording:
     """A private recording gives the same response as one that does not exist."""
     return get_object_or_404(
-        get_visible_recordings(VISITOR).select_related("collection"), public_id=public_id
+        get_playable_recordings(VISITOR).select_related("collection"), public_id=public_id
     )
 
 

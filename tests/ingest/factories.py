@@ -1,8 +1,9 @@
 """Builds segments and recordings for tests."""
 
 from asr.transcript import Segment, Word
-from ingest.models import Access, Collection, Recording, TranscriptStatus
+from ingest.models import Access, Collection, Recording, TermKind, TranscriptStatus
 from ingest.passages import append_passages
+from ingest.terms import set_terms
 
 
 def build_segment(text, start=0.0, language="so", speaker=None, word_duration=0.5, confidence=1.0):
@@ -13,7 +14,7 @@ def build_segment(text, start=0.0, language="so", speaker=None, word_duration=0.
     return Segment(start, start + len(words) * word_duration, text, language, words, speaker)
 
 
-def create_recording(*segments, title="Warka", language="so", collection=None, **fields):
+def create_recording(*segments, title="Warka", language="so", collection=None, subjects=(), **fields):
     """Store a public recording. A string in `segments` becomes a segment at 10 s times its index."""
     segments = [
         build_segment(segment, 10.0 * index, language) if isinstance(segment, str) else segment
@@ -26,5 +27,6 @@ def create_recording(*segments, title="Warka", language="so", collection=None, *
         "collection": collection and Collection.objects.get_or_create(name=collection)[0],
     }
     recording = Recording.objects.create(title=title, language=language, **(defaults | fields))
+    set_terms(recording, TermKind.SUBJECT, subjects)
     append_passages(recording, segments)
     return recording

@@ -2,6 +2,8 @@
 
 import wave
 
+import av
+
 from ingest.formats import write_transcript
 from tests.asr.tiny_model import generate_bursts
 from tests.ingest.factories import build_segment
@@ -29,3 +31,12 @@ def write_transcribed_speech(path, text="roob ayaa da'ay", duration=2.0, seed=0)
 
 def list_media_files(home_directory):
     return sorted(path for path in (home_directory / "media").rglob("*") if path.is_file())
+
+
+def convert_audio(source, destination, codec_name):
+    """Encode `source` with the codec's defaults, in the container that the suffix of `destination` names."""
+    with av.open(str(source)) as reader, av.open(str(destination), "w") as writer:
+        stream = writer.add_stream(codec_name, rate=reader.streams.audio[0].rate, layout="mono")
+        for frame in (*reader.decode(audio=0), None):
+            writer.mux(stream.encode(frame))
+    return destination

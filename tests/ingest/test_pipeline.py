@@ -4,14 +4,13 @@ import hashlib
 import pytest
 
 from ingest import pipeline, storage
-from ingest.access_copy import write_access_copy
 from ingest.discovery import Source
 from ingest.errors import ArchiveError
 from ingest.models import Access, Job, Recording, TranscriptStatus
 from ingest.passages import append_passages, load_transcript
 from ingest.pipeline import IngestOptions, ingest_source
 from tests.ingest.factories import build_segment
-from tests.ingest.media import list_media_files, write_speech, write_transcribed_speech
+from tests.ingest.media import convert_audio, list_media_files, write_speech, write_transcribed_speech
 
 pytestmark = pytest.mark.usefixtures("archive", "tiny_model")
 SOMALI = IngestOptions(language="so")
@@ -27,7 +26,7 @@ def test_the_master_is_a_byte_for_byte_copy_with_its_checksum(source):
 
     recording = ingest_source(source, SOMALI).recording
 
-    master = recording.master
+    master = recording.masters.get()
     assert master.checksum == hashlib.sha256(content).hexdigest()
     assert storage.get_master_path(master.checksum, master.original_name).read_bytes() == content
     assert source.path.read_bytes() == content
@@ -48,7 +47,7 @@ def test_the_same_bytes_give_one_recording_that_a_later_run_publishes(archive, s
 
 
 def test_ingesting_again_restores_an_altered_master(source):
-    master = ingest_source(source, SOMALI).recording.master
+    master = ingest_source(source, SOMALI).recording.masters.get()
     master_path = storage.get_master_path(master.checksum, master.original_name)
     master_path.write_bytes(bytes(master.byte_count))
 
@@ -84,9 +83,8 @@ def test_correcting_the_language_discards_machine_output(source):
 
 
 def test_a_truncated_file_has_its_decoded_duration_and_a_notice(tmp_path):
-    path = tmp_path / "cut.mp3"
-    write_access_copy(write_speech(tmp_path / "whole.wav", 10), path, lambda seconds: None)
-    path.write_bytes(path.read_bytes()[:12_000])
+    path = convert_audio(write_speech(tmp_path / "whole.wav", 10), tmp_path / "cut.mp3", "libmp3lame")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 5])
 
     outcome = ingest_source(Source(path), SOMALI)
 

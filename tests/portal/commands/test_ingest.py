@@ -132,7 +132,7 @@ def test_ingest_resumes_without_duplicates_after_ctrl_c_and_after_a_kill(tmp_pat
     home_directory, path = tmp_path / "killed", write_speech(tmp_path / "long.wav", DURATION)
 
     def read_passages():
-        return query_database(home_directory, 'SELECT id, start, "end" FROM ingest_passage ORDER BY "index"')
+        return query_database(home_directory, 'SELECT id, start, "end" FROM ingest_passage ORDER BY start')
 
     # A shell starts background jobs with SIGINT ignored, which the child process would inherit.
     signal.signal(signal.SIGINT, signal.default_int_handler)

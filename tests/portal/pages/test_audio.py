@@ -1,9 +1,9 @@
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 
+from ingest.audio_stream import build_audio_stream
 from ingest.models import Access
 from ingest.publishing import set_access
-from ingest.storage import get_access_copy_path
 from portal.log_filters import AbortedResponseError
 
 
@@ -19,7 +19,8 @@ def url(recording):
 
 @pytest.fixture
 def content(recording):
-    return get_access_copy_path(recording.master.checksum).read_bytes()
+    stream = build_audio_stream(recording)
+    return stream.read_bytes(0, stream.size)
 
 
 @async_to_sync

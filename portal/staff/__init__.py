@@ -1,0 +1,1 @@
+"""The pages from which librarians run the archive."""
