@@ -5,6 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import ingest.models.grant
 import ingest.models.recording
 
 
@@ -39,6 +40,126 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("recording_id", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Recording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "public_id",
+                    models.CharField(
+                        default=ingest.models.recording.generate_public_id,
+                        editable=False,
+                        max_length=16,
+                        unique=True,
+                    ),
+                ),
+                ("identifier", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("title", models.CharField(max_length=500)),
+                ("other_titles", models.JSONField(blank=True, default=dict)),
+                ("description", models.TextField(blank=True)),
+                ("language", models.CharField(max_length=35)),
+                ("other_languages", models.JSONField(blank=True, default=list)),
+                ("date", models.CharField(blank=True, max_length=64)),
+                ("earliest_date", models.DateField(db_index=True, editable=False, null=True)),
+                ("rights", models.TextField(blank=True)),
+                ("allows_download", models.BooleanField(default=False)),
+                ("source_carrier", models.CharField(blank=True, max_length=255)),
+                ("extra_fields", models.JSONField(blank=True, default=dict)),
+                ("duration", models.FloatField(default=0.0)),
+                (
+                    "access",
+                    models.CharField(
+                        choices=[
+                            ("private", "Private"),
+                            ("public", "Public"),
+                            ("catalog_only", "Catalog only"),
+                            ("embargoed", "Embargoed"),
+                        ],
+                        default="private",
+                        max_length=20,
+                    ),
+                ),
+                ("embargo_until", models.DateField(blank=True, null=True)),
+                (
+                    "transcript_status",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Transcription in progress"),
+                            ("machine", "Machine transcript"),
+                            ("imported", "Supplied transcript"),
+                            ("reviewed", "Reviewed transcript"),
+                            ("no_speech", "No speech detected"),
+                            ("no_model", "Not transcribed"),
+                            ("failed", "Transcription failed"),
+                            ("not_digitized", "Not digitized"),
+                        ],
+                        default="pending",
+                        max_length=20,
+                    ),
+                ),
+                ("model_name", models.CharField(blank=True, max_length=255)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("deleted_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="recordings",
+                        to="ingest.collection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="QueryStatistic",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=200, unique=True)),
+                ("search_count", models.PositiveIntegerField(default=0)),
+                ("result_count", models.PositiveIntegerField(default=0)),
+                ("last_search_date", models.DateField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SiteSettings",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "institution_name",
+                    models.CharField(blank=True, max_length=200, verbose_name="institution name"),
+                ),
+                ("about_text", models.TextField(blank=True, max_length=20000, verbose_name="about text")),
+                ("translations", models.JSONField(blank=True, default=dict)),
+                (
+                    "example_queries",
+                    models.TextField(
+                        blank=True,
+                        help_text="One per line. Leave empty to choose words from recent recordings.",
+                        max_length=1000,
+                        verbose_name="example searches",
+                    ),
+                ),
+                ("logo", models.BinaryField(default=b"")),
+                ("logo_checksum", models.CharField(blank=True, editable=False, max_length=64)),
             ],
         ),
         migrations.CreateModel(
@@ -143,6 +264,10 @@ class Migration(migrations.Migration):
                         verbose_name="user permissions",
                     ),
                 ),
+                (
+                    "assigned_recordings",
+                    models.ManyToManyField(blank=True, related_name="assignees", to="ingest.recording"),
+                ),
             ],
             options={
                 "verbose_name": "user",
@@ -154,80 +279,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Recording",
+            name="PlayStatistic",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="play_statistic",
+                        serialize=False,
+                        to="ingest.recording",
                     ),
                 ),
-                (
-                    "public_id",
-                    models.CharField(
-                        default=ingest.models.recording.generate_public_id,
-                        editable=False,
-                        max_length=16,
-                        unique=True,
-                    ),
-                ),
-                ("identifier", models.CharField(blank=True, db_index=True, max_length=255)),
-                ("title", models.CharField(max_length=500)),
-                ("other_titles", models.JSONField(blank=True, default=dict)),
-                ("description", models.TextField(blank=True)),
-                ("language", models.CharField(max_length=35)),
-                ("other_languages", models.JSONField(blank=True, default=list)),
-                ("date", models.CharField(blank=True, max_length=64)),
-                ("earliest_date", models.DateField(db_index=True, editable=False, null=True)),
-                ("rights", models.TextField(blank=True)),
-                ("allows_download", models.BooleanField(default=False)),
-                ("source_carrier", models.CharField(blank=True, max_length=255)),
-                ("extra_fields", models.JSONField(blank=True, default=dict)),
-                ("duration", models.FloatField(default=0.0)),
-                (
-                    "access",
-                    models.CharField(
-                        choices=[
-                            ("private", "Private"),
-                            ("public", "Public"),
-                            ("catalog_only", "Catalog only"),
-                            ("embargoed", "Embargoed"),
-                        ],
-                        default="private",
-                        max_length=20,
-                    ),
-                ),
-                ("embargo_until", models.DateField(blank=True, null=True)),
-                (
-                    "transcript_status",
-                    models.CharField(
-                        choices=[
-                            ("pending", "Transcription in progress"),
-                            ("machine", "Machine transcript"),
-                            ("imported", "Supplied transcript"),
-                            ("reviewed", "Reviewed transcript"),
-                            ("no_speech", "No speech detected"),
-                            ("no_model", "Not transcribed"),
-                            ("failed", "Transcription failed"),
-                            ("not_digitized", "Not digitized"),
-                        ],
-                        default="pending",
-                        max_length=20,
-                    ),
-                ),
-                ("model_name", models.CharField(blank=True, max_length=255)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("deleted_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "collection",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="recordings",
-                        to="ingest.collection",
-                    ),
-                ),
+                ("play_count", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -287,6 +351,57 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AccessGrant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, verbose_name="name")),
+                (
+                    "contact",
+                    models.CharField(
+                        blank=True, max_length=200, verbose_name="email address or phone number"
+                    ),
+                ),
+                ("purpose", models.TextField(blank=True, max_length=2000, verbose_name="purpose")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("requested", "Requested"),
+                            ("granted", "Granted"),
+                            ("declined", "Declined"),
+                            ("revoked", "Revoked"),
+                        ],
+                        default="requested",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=ingest.models.grant.generate_grant_token,
+                        editable=False,
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grants",
                         to="ingest.recording",
                     ),
                 ),
