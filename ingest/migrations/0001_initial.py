@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("recording_id", models.BigIntegerField()),
+                ("keeps_text", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
