@@ -85,6 +85,16 @@ class Candidate(NamedTuple):
     posteriors: Posteriors | None
 
 
+class Judgment(NamedTuple):
+    """A librarian's verdict on the hits of `query_key` that overlap a time range, in seconds."""
+
+    query_key: str
+    recording_id: int
+    start: float
+    end: float
+    is_correct: bool
+
+
 class ArchiveLoader(Protocol):
     """Reads the database, the source of truth. Ids that do not exist are omitted from each result."""
 

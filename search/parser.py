@@ -2,9 +2,8 @@
 
 import re
 
-from languages import get_language
 from search.errors import QueryError
-from search.query import And, Leaf, Node, Not, Or, Scope
+from search.query import And, Leaf, Node, Not, Or, Scope, split_words
 
 MAX_QUERY_LENGTH = 1000
 MAX_TERM_COUNT = 64
@@ -42,11 +41,6 @@ def check_query_limits(text: str) -> None:
     term_count = len(split_words(re.sub(syntax, " ", text)))
     if term_count > MAX_TERM_COUNT:
         raise QueryError(f"The query has {term_count} terms; the limit is {MAX_TERM_COUNT}.")
-
-
-def split_words(text: str) -> list[str]:
-    """Return the lower-cased words of `text` under the rules that all languages share."""
-    return [token.text for token in get_language("und").tokenize_text(text)]
 
 
 def _build_operand(match: re.Match[str]) -> Node | None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from languages import get_language
+
 
 class Scope(StrEnum):
     """A searchable part of a recording. METADATA includes TITLE, SPEAKER and COLLECTION."""
@@ -46,6 +48,16 @@ class Not:
 
 
 Node = Leaf | And | Or | Not
+
+
+def split_words(text: str) -> list[str]:
+    """Return the lower-cased words of `text` under the rules that all languages share."""
+    return [token.text for token in get_language("und").tokenize_text(text)]
+
+
+def compute_query_key(text: str) -> str:
+    """Return the form of a word or phrase under which its variants and its judgments are stored."""
+    return " ".join(split_words(text))
 
 
 def iterate_leaves(node: Node, *, include_excluded: bool = False) -> Iterator[Leaf]:
