@@ -12,9 +12,11 @@ from django.views.decorators.http import require_safe
 CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
+IMMUTABLE_CACHE_CONTROL = "public, max-age=31536000, immutable"
 
 
 def get_asset_url(name: str) -> str:
@@ -27,7 +29,7 @@ def serve_asset(request: HttpRequest, version: str, name: str) -> HttpResponse:
     if name not in _load_assets():
         raise Http404
     content, content_type = _load_assets()[name]
-    cache_control = "public, max-age=31536000, immutable" if version == _compute_version() else "no-cache"
+    cache_control = IMMUTABLE_CACHE_CONTROL if version == _compute_version() else "no-cache"
     return HttpResponse(content, content_type, headers={"Cache-Control": cache_control})
 
 

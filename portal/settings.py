@@ -41,18 +41,28 @@ CSRF_TRUSTED_ORIGINS = []
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(format_host(urlsplit(PUBLIC_URL).hostname or ""))
     CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
-CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+# The addresses whose X-Forwarded-For header is believed. Raadi serves no TLS, so https implies a proxy.
+TRUSTED_PROXIES = os.environ.get("RAADI_TRUSTED_PROXIES") or ("127.0.0.1,::1" if CSRF_COOKIE_SECURE else "")
 
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "django.contrib.sessions", "ingest"]
 AUTH_USER_MODEL = "ingest.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "staff:login"
+LOGIN_REDIRECT_URL = "staff:home"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "portal.middleware.ResponsePolicyMiddleware",
     "portal.middleware.TextCompressionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "portal.urls"
@@ -61,8 +71,12 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE_ROOT / "templates"],
         "OPTIONS": {
+            "libraries": {"staff": "portal.staff.template_library"},
             "builtins": ["portal.pages.template_library"],
-            "context_processors": ["django.template.context_processors.request"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "portal.pages.site.build_site_context",
+            ],
         },
     }
 ]
@@ -84,6 +98,9 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"
+# Each language is named in its own words.
+LANGUAGES = [("en", "English"), ("fr", "Français"), ("so", "Soomaali"), ("ar", "العربية")]
+LOCALE_PATHS = [PACKAGE_ROOT / "portal" / "locale"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

@@ -4,7 +4,7 @@ from django.urls import reverse
 from ingest.indexing import drain_outbox
 from ingest.models import Access
 from ingest.publishing import set_access
-from portal.pages.urls import urlpatterns
+from portal.pages.urls import file_urlpatterns, urlpatterns
 
 LISTING_URLS = ["/", "/search/", "/search/?q=kalluun", "/api/v1/search/?q=kalluun", "/api/v1/suggest/?q=kall"]
 
@@ -14,7 +14,7 @@ def list_recording_urls(public_id):
     values = {"public_id": public_id, "format_name": "vtt"}
     return [
         reverse(route.name, kwargs={name: values[name] for name in route.pattern.converters})
-        for route in urlpatterns
+        for route in (*urlpatterns, *file_urlpatterns)
         if "public_id" in route.pattern.converters
     ]
 
