@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils import timezone
 
-from ingest.models import Access, Recording
+from ingest.models import Access, Recording, Role, User
 from ingest.models.recording import RecordingQuerySet
 
 
@@ -32,6 +32,14 @@ def get_playable_recordings(viewer: Viewer) -> RecordingQuerySet:
     """Return the queryset from which every word, chapter, peak and byte of audio is served."""
     has_content_access = _match_levels(viewer.content_levels) | Q(pk__in=viewer.granted_ids)
     return get_visible_recordings(viewer).filter(has_content_access)
+
+
+def get_correctable_recordings(user: User) -> RecordingQuerySet:
+    """Return the recordings whose transcript `user` may correct. A transcriber has only assigned ones."""
+    recordings = get_visible_recordings(OPERATOR)
+    if user.has_role(Role.LIBRARIAN):
+        return recordings
+    return recordings.filter(assignees=user) if user.is_active else recordings.none()
 
 
 def _match_levels(access_levels: tuple[str, ...]) -> Q:

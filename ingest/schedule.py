@@ -7,10 +7,14 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from ingest.usage import flush_usage
+
 logger = logging.getLogger(__name__)
 
 # Seconds from the end of a task's run to its next one. Each also runs when the server starts.
-TASK_INTERVALS: dict[Callable[[], object], float] = {}
+TASK_INTERVALS: dict[Callable[[], object], float] = {
+    flush_usage: 10,
+}
 
 
 def start_scheduled_tasks() -> None:

@@ -63,3 +63,36 @@ def encoder_graph_path():
     if not path.is_file():
         pytest.skip("the encoder is missing; `raadi model download` installs it")
     return path
+
+
+@pytest.fixture
+def log_in(archive, settings):
+    """Returns a function that gives a new client, logged in with a role. `client.user` is its account."""
+    from django.test import Client
+
+    from ingest.models import User
+
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # The default takes 0.3 s.
+
+    def create_client(role, username=None):
+        client = Client()
+        client.user = User.objects.create(username=username or str(role), role=role)
+        client.force_login(client.user)
+        return client
+
+    return create_client
+
+
+@pytest.fixture
+def administrator_client(log_in):
+    return log_in("administrator")
+
+
+@pytest.fixture
+def librarian_client(log_in):
+    return log_in("librarian")
+
+
+@pytest.fixture
+def transcriber_client(log_in):
+    return log_in("transcriber")

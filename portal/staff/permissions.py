@@ -27,7 +27,11 @@ def require_role(role: Role) -> Callable[[View], View]:
                 return redirect_to_login(request.get_full_path())
             if not request.user.has_role(role):
                 raise PermissionDenied
-            return view(request, *args, **kwargs)
+            response = view(request, *args, **kwargs)
+            if response.get("Content-Type", "").startswith("text/html"):
+                # The Back button must not show a staff page after logout on a shared computer.
+                response["Cache-Control"] = "no-store"
+            return response
 
         return check_role
 
