@@ -1,4 +1,4 @@
-"""Creates and changes staff accounts. Accounts are deactivated, never deleted, because revisions name them."""
+"""Creates and changes staff accounts. An account is never deleted, because revisions name it."""
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac

@@ -66,7 +66,7 @@ def encoder_graph_path():
 
 
 @pytest.fixture
-def log_in(archive, settings):
+def log_in_client(archive, settings):
     """Returns a function that gives a new client, logged in with a role. `client.user` is its account."""
     from django.test import Client
 
@@ -84,15 +84,15 @@ def log_in(archive, settings):
 
 
 @pytest.fixture
-def administrator_client(log_in):
-    return log_in("administrator")
+def administrator_client(log_in_client):
+    return log_in_client("administrator")
 
 
 @pytest.fixture
-def librarian_client(log_in):
-    return log_in("librarian")
+def librarian_client(log_in_client):
+    return log_in_client("librarian")
 
 
 @pytest.fixture
-def transcriber_client(log_in):
-    return log_in("transcriber")
+def transcriber_client(log_in_client):
+    return log_in_client("transcriber")

@@ -95,9 +95,10 @@ def build_password_path(account: User) -> str:
     return reverse("staff:password_link", args=arguments)
 
 
-def build_setup_path() -> str | None:
-    token = accounts.get_setup_token()
-    return token and reverse("staff:setup", args=[token])
+def print_setup_link(origin: str) -> None:
+    if token := accounts.get_setup_token():
+        url = origin + reverse("staff:setup", args=[token])
+        print(f"Create the administrator's account at this one-time link: {url}", flush=True)
 
 
 @never_cache
