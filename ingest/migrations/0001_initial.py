@@ -335,7 +335,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ("action", models.CharField(max_length=40)),
+                ("action", models.CharField(db_index=True, max_length=40)),
                 ("details", models.JSONField(default=dict)),
                 (
                     "user",
