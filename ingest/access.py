@@ -42,7 +42,10 @@ def get_correctable_recordings(user: User) -> RecordingQuerySet:
     return recordings.filter(assignees=user) if user.is_active else recordings.none()
 
 
+def match_ended_embargo() -> Q:
+    return Q(access=Access.EMBARGOED, embargo_until__lte=timezone.localdate())
+
+
 def _match_levels(access_levels: tuple[str, ...]) -> Q:
     """A recording whose embargo has ended is public, even before its row says so."""
-    has_embargo_ended = Q(access=Access.EMBARGOED, embargo_until__lte=timezone.localdate())
-    return Q(access__in=access_levels) | has_embargo_ended
+    return Q(access__in=access_levels) | match_ended_embargo()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from ingest.publishing import lift_embargoes
 from ingest.usage import flush_usage
 
 logger = logging.getLogger(__name__)
@@ -14,6 +15,7 @@ logger = logging.getLogger(__name__)
 # Seconds from the end of a task's run to its next one. Each also runs when the server starts.
 TASK_INTERVALS: dict[Callable[[], object], float] = {
     flush_usage: 10,
+    lift_embargoes: 60,
 }
 
 
