@@ -316,6 +316,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ReviewProgress",
+            fields=[
+                (
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="review_progress",
+                        serialize=False,
+                        to="ingest.recording",
+                    ),
+                ),
+                ("reviewed_duration", models.FloatField(default=0.0)),
+                ("error_density", models.FloatField(db_index=True, default=0.0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Master",
             fields=[
                 (
@@ -343,6 +360,55 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["first_frame"],
+            },
+        ),
+        migrations.CreateModel(
+            name="HitJudgment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("query", models.CharField(db_index=True, max_length=500)),
+                ("start", models.FloatField()),
+                ("end", models.FloatField()),
+                ("is_correct", models.BooleanField()),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hit_judgments",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chapter",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.FloatField(verbose_name="start")),
+                ("title", models.CharField(max_length=500, verbose_name="title")),
+                ("summary", models.TextField(blank=True, verbose_name="summary")),
+                ("keywords", models.JSONField(blank=True, default=list, verbose_name="keywords")),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chapters",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["start", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -454,6 +520,87 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("edit", "Edited"),
+                            ("suggestion", "Accepted a suggestion"),
+                            ("restoration", "Restored an earlier version"),
+                        ],
+                        default="edit",
+                        max_length=12,
+                    ),
+                ),
+                ("change_id", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("start", models.FloatField(default=0.0)),
+                ("end", models.FloatField(default=0.0)),
+                ("before", models.JSONField(default=list)),
+                ("after", models.JSONField(default=list)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.FloatField()),
+                ("end", models.FloatField()),
+                ("original_text", models.TextField()),
+                ("text", models.TextField()),
+                ("comment", models.TextField(blank=True)),
+                ("contributor", models.CharField(blank=True, max_length=100)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("accepted", "Accepted"), ("rejected", "Rejected")],
+                        db_index=True,
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Term",
             fields=[
                 (
@@ -508,6 +655,26 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="VocabularyEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=35)),
+                ("text", models.CharField(max_length=100)),
+                ("variants", models.JSONField(blank=True, default=list)),
+                ("updated_at", models.DateTimeField(auto_now=True, db_index=True)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("language", "text"), name="unique_vocabulary_entry")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -583,6 +750,15 @@ class Migration(migrations.Migration):
                 ),
                 ("start", models.FloatField()),
                 ("end", models.FloatField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("output", "Output"), ("corrected", "Corrected"), ("reviewed", "Reviewed")],
+                        default="output",
+                        max_length=10,
+                    ),
+                ),
+                ("error_count", models.FloatField(default=0.0)),
                 ("text", models.TextField()),
                 ("language", models.CharField(max_length=35)),
                 ("speaker", models.CharField(blank=True, max_length=255)),
@@ -591,6 +767,7 @@ class Migration(migrations.Migration):
                 ("roots", models.BinaryField(default=b"")),
                 ("frame_duration", models.FloatField(default=0.0)),
                 ("posteriors", models.BinaryField(default=b"")),
+                ("complete_segment", models.JSONField(null=True)),
                 (
                     "recording",
                     models.ForeignKey(
@@ -598,6 +775,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="passages",
                         to="ingest.recording",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="ingest.revision",
                     ),
                 ),
                 (
