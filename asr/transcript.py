@@ -1,7 +1,7 @@
 """The immutable transcript values that every stage passes on. Times are seconds in the original file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from asr.posteriors import Posteriors
@@ -38,6 +38,19 @@ class Segment:
     letters: str = ""  # Greedy CTC output, with a space at each word separator.
     roots: tuple[Root, ...] = ()
     posteriors: Posteriors | None = None  # Frame 0 is at `start`.
+
+
+def shift_segment(segment: Segment, offset: float) -> Segment:
+    """Return `segment` with all its times `offset` seconds later."""
+    if not offset:
+        return segment
+
+    def shift_times(span: Segment | Word | Root) -> dict[str, Any]:
+        return {"start": round(span.start + offset, 3), "end": round(span.end + offset, 3)}
+
+    words = tuple(replace(word, **shift_times(word)) for word in segment.words)
+    roots = tuple(replace(root, **shift_times(root)) for root in segment.roots)
+    return replace(segment, **shift_times(segment), words=words, roots=roots)
 
 
 def serialize_transcript(segments: Iterable[Segment]) -> dict[str, Any]:
