@@ -1,4 +1,4 @@
-"""Generates a large archive of Zipf-distributed Somali words with posteriors, and times its indexing.
+"""Generates a large archive of Zipf-distributed Somali words with posteriors.
 
 Usage: python -m benchmarks.search.generate DATA_DIRECTORY ARCHIVE_DIRECTORY --hours 1000
 """
@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import re
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -63,8 +62,8 @@ class RecordingGenerator:
         # confidences of each passage index are packed once, and only the strings vary.
         self._word_records = [self._pack_word_records(index) for index in range(PASSAGES_PER_RECORDING)]
 
-    def generate_rows(self, planted_labels: dict[int, list[int]]) -> list[tuple]:
-        """Return (index, start, end, text, words, letters, posteriors) per passage."""
+    def generate_rows(self, planted_labels: dict[int, list[int]]) -> list[dict]:
+        """Return the column values of each passage."""
         shape = (PASSAGES_PER_RECORDING, WORDS_PER_PASSAGE)
         ranks = np.searchsorted(self._cumulative_weights, self.random.random(shape)).tolist()
         spoken = [b"".join([self._word_labels[rank] for rank in row]) for row in ranks]
@@ -84,7 +83,14 @@ class RecordingGenerator:
             letters = " ".join(recognized[index].decode("ascii").translate(self._spellings).split())
             start = index * PASSAGE_DURATION
             rows.append(
-                (index, start, start + PASSAGE_DURATION, " ".join(words), packed_words, letters, frames)
+                {
+                    "start": start,
+                    "end": start + PASSAGE_DURATION,
+                    "text": " ".join(words),
+                    "words": packed_words,
+                    "letters": letters,
+                    "posteriors": frames,
+                }
             )
         return rows
 
@@ -145,42 +151,47 @@ def store_recordings(
     generator: RecordingGenerator, model: ErrorModel, plants: list[dict], recording_count: int
 ) -> None:
     from asr.posteriors import Posteriors
-    from ingest.models import Collection, Passage, Recording, StoredAlphabet
+    from ingest.models import Collection, Passage, Recording, StoredAlphabet, TermKind
     from ingest.passages import append_passages
+    from ingest.terms import set_terms
 
     collections = [Collection.objects.create(name=f"Kayd {index}") for index in range(40)]
     with transaction.atomic():  # Storing one passage the ordinary way creates the alphabet's row.
         recording = Recording.objects.create(title="", language="so")
         append_passages(recording, [Segment(0, 0, "", "so", posteriors=Posteriors(model.alphabet, 0, b""))])
         recording.delete()
-    statement = (
-        f'INSERT INTO {Passage._meta.db_table} ("index", start, "end", text, words, letters, posteriors, '
-        "recording_id, speaker, language, roots, alphabet_id, frame_duration) "
-        f"VALUES ({'%s, ' * 9}'so', x'', {StoredAlphabet.objects.get().pk}, {model.frame_duration})"
-    )
+    constants = {
+        "language": "so",
+        "alphabet_id": StoredAlphabet.objects.get().pk,
+        "frame_duration": model.frame_duration,
+    }
+    plants_by_position = {plant["position"]: plant for plant in plants}
     connection.cursor().execute("PRAGMA synchronous=OFF")
     connection.cursor().execute("PRAGMA journal_mode=MEMORY")
     for number in trange(recording_count, desc="Generating", disable=None):
         own_plants = {
-            plant["position"] % PASSAGES_PER_RECORDING: plant
-            for plant in plants
-            if plant["position"] // PASSAGES_PER_RECORDING == number
+            index: plant
+            for index in range(PASSAGES_PER_RECORDING)
+            if (plant := plants_by_position.get(number * PASSAGES_PER_RECORDING + index))
         }
         rows = generator.generate_rows({index: plant["labels"] for index, plant in own_plants.items()})
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic():
             recording = Recording.objects.create(
-                title=" ".join(rows[0][3].split()[:5]),
+                title=" ".join(rows[0]["text"].split()[:5]),
                 language="so",
                 collection=collections[number % len(collections)],
                 date=str(1960 + number % 61),
-                subjects=[f"mawduuc {number % 97}"],
                 duration=PASSAGES_PER_RECORDING * PASSAGE_DURATION,
                 access="private" if number % 10 == 9 else "public",
                 transcript_status="machine",
             )
-            cursor.executemany(statement, [(*row, recording.pk, f"Hadle {number % 499}") for row in rows])
+            set_terms(recording, TermKind.SUBJECT, [f"mawduuc {number % 97}"])
+            passages = Passage.objects.bulk_create(
+                Passage(recording_id=recording.pk, speaker=f"Hadle {number % 499}", **row, **constants)
+                for row in rows
+            )
         for index, plant in own_plants.items():
-            plant["passage_id"] = recording.passages.values_list("pk", flat=True).get(index=index)
+            plant["passage_id"] = passages[index].pk
     connection.cursor().execute("PRAGMA journal_mode=WAL")
 
 
@@ -197,20 +208,6 @@ def generate_archive(data_directory: Path, directory: Path, hours: int, model: E
     store_recordings(generator, model, plants, recording_count)
     manifest = {"hours": hours, "vocabulary": vocabulary, "plants": plants}
     (directory / MANIFEST_NAME).write_text(json.dumps(manifest), "utf-8")
-    measure_indexing(directory, hours)
-
-
-def measure_indexing(directory: Path, hours: int) -> None:
-    from ingest.indexing import rebuild_index
-
-    # Processor time sums all threads, so it is the time on one core whatever else is running.
-    start_time = time.process_time()
-    rebuild_index()
-    seconds = time.process_time() - start_time
-    index_size = sum(path.stat().st_size for path in (directory / "index").rglob("*"))
-    print(f"{hours} hours; index {index_size / 1e9:.2f} GB")
-    print(f"database {(directory / 'archive.sqlite3').stat().st_size / 1e9:.2f} GB")
-    print(f"indexing: {seconds:.1f} s of processor time, {hours / seconds:.1f} hours per second")
 
 
 def main() -> None:
