@@ -17,10 +17,10 @@ from ingest.discovery import Source
 from ingest.errors import ArchiveError
 from ingest.jobs import enqueue_job
 from ingest.models import Access, Collection, Master, Recording, TermKind, TranscriptStatus
-from ingest.models.recording import parse_earliest_date
 from ingest.passages import replace_passages
 from ingest.supplied_transcripts import read_supplied_transcript, store_supplied_transcript
 from ingest.terms import set_terms
+from ingest.written_dates import normalize_date
 from languages import get_language
 
 DEFAULT_LANGUAGE = "so"
@@ -44,10 +44,8 @@ class IngestOptions:
     def __post_init__(self) -> None:
         if self.language is not None and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", self.language):
             raise ArchiveError(f"language={self.language!r} is not a language code such as so, aa, ar or fr")
-        try:
-            parse_earliest_date(self.date or "2000")
-        except ValueError as error:
-            raise ArchiveError(f"date={self.date!r} is not a valid YYYY, YYYY-MM or YYYY-MM-DD") from error
+        if self.date is not None:
+            object.__setattr__(self, "date", normalize_date(self.date))
 
 
 @dataclass(slots=True)

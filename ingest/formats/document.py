@@ -1,15 +1,11 @@
 """The content of a transcript file, and the text rules that all readers share."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from asr.transcript import Segment
 from ingest.formats.word_times import estimate_word_times, validate_span
-
-# Control characters, lone surrogates and byte order marks: XML or a database column rejects them.
-NON_TEXT_CHARACTER = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufeff\ufffe\uffff]")
+from ingest.metadata import clean_characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +15,6 @@ class Document:
     segments: list[Segment] = field(default_factory=list)
     untimed_lines: list[Segment] = field(default_factory=list)  # `start` and `end` are 0.
     untimed_text: str = ""  # The same lines with their speaker labels as written.
-
-
-def clean_characters(text: str) -> str:
-    return unicodedata.normalize("NFC", NON_TEXT_CHARACTER.sub("", text))
 
 
 def clean_text(text: str) -> str:

@@ -1,7 +1,5 @@
 """Recordings and collections. Every way of changing one writes its outbox entries."""
 
-import datetime
-import re
 import secrets
 from typing import Any
 
@@ -10,6 +8,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
+from ingest.edtf import parse_edtf
 from ingest.models.outbox import record_changes
 
 PUBLIC_ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32.
@@ -18,13 +17,6 @@ PUBLIC_ID_LENGTH = 16  # 80 random bits.
 
 def generate_public_id() -> str:
     return "".join(secrets.choice(PUBLIC_ID_ALPHABET) for _index in range(PUBLIC_ID_LENGTH))
-
-
-def parse_earliest_date(date: str) -> datetime.date:
-    """Return the first day of YYYY, YYYY-MM or YYYY-MM-DD. Raise ValueError for any other value."""
-    if not re.fullmatch(r"\d{4}(-\d\d){0,2}", date):
-        raise ValueError(f"date={date!r} is not YYYY, YYYY-MM or YYYY-MM-DD")
-    return datetime.date.fromisoformat(f"{date}-01-01"[: len("YYYY-MM-DD")])
 
 
 class Access(models.TextChoices):
@@ -46,8 +38,8 @@ class TranscriptStatus(models.TextChoices):
 
 
 class Collection(models.Model):
-    name = models.CharField(max_length=255, unique=True)
-    description = models.TextField(blank=True)
+    name = models.CharField(_("name"), max_length=255, unique=True)
+    description = models.TextField(_("description"), blank=True)
 
     def __str__(self) -> str:
         return self.name
@@ -55,13 +47,13 @@ class Collection(models.Model):
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
         super().save(*args, **kwargs)
-        record_changes(self.recordings.values_list("pk", flat=True))
+        record_changes(self.recordings.values_list("pk", flat=True), keeps_text=True)
 
 
 class RecordingQuerySet(models.QuerySet["Recording"]):
     @transaction.atomic
     def update(self, **values: Any) -> int:
-        record_changes(self.values_list("pk", flat=True))
+        record_changes(self.values_list("pk", flat=True), keeps_text=True)
         return super().update(**values)
 
 
@@ -70,30 +62,43 @@ class Recording(models.Model):
     public_id = models.CharField(
         max_length=PUBLIC_ID_LENGTH, unique=True, default=generate_public_id, editable=False
     )
-    identifier = models.CharField(max_length=255, blank=True, db_index=True)  # The archive's own shelf mark.
-    title = models.CharField(max_length=500)
-    other_titles = models.JSONField(default=dict, blank=True)  # Titles by language code.
-    description = models.TextField(blank=True)
+    # The archive's own shelf mark.
+    identifier = models.CharField(_("identifier"), max_length=255, blank=True, db_index=True)
+    title = models.CharField(_("title"), max_length=500)
+    # Titles by language code.
+    other_titles = models.JSONField(_("titles in other languages"), default=dict, blank=True)
+    description = models.TextField(_("description"), blank=True)
     collection = models.ForeignKey(
-        Collection, on_delete=models.PROTECT, null=True, blank=True, related_name="recordings"
+        Collection,
+        verbose_name=_("collection"),
+        on_delete=models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="recordings",
     )
-    language = models.CharField(max_length=35)  # The language that is decoded.
-    other_languages = models.JSONField(default=list, blank=True)
-    # YYYY, YYYY-MM or YYYY-MM-DD; empty when unknown.
-    date = models.CharField(max_length=64, blank=True)
+    language = models.CharField(_("language"), max_length=35)  # The language that is decoded.
+    other_languages = models.JSONField(_("other languages"), default=list, blank=True)
+    # EDTF, as ingest.written_dates.normalize_date returns it; empty when unknown.
+    date = models.CharField(_("date"), max_length=64, blank=True)
     earliest_date = models.DateField(null=True, editable=False, db_index=True)  # Derived from `date`.
-    rights = models.TextField(blank=True)
-    allows_download = models.BooleanField(default=False)  # Whether visitors may save clips.
-    source_carrier = models.CharField(max_length=255, blank=True)
-    extra_fields = models.JSONField(default=dict, blank=True)  # A catalog's other columns, by header.
-    duration = models.FloatField(default=0.0)  # Decoded seconds, not the header's figure.
-    access = models.CharField(max_length=20, choices=Access, default=Access.PRIVATE)
-    embargo_until = models.DateField(null=True, blank=True)  # The first public day of an embargoed recording.
+    latest_date = models.DateField(null=True, editable=False)
+    rights = models.TextField(_("rights"), blank=True)
+    # Whether visitors may save clips.
+    allows_download = models.BooleanField(_("visitors may download clips"), default=False)
+    source_carrier = models.CharField(_("source carrier"), max_length=255, blank=True)
+    # A catalog's other columns, by header.
+    extra_fields = models.JSONField(_("other fields"), default=dict, blank=True)
+    # The file names that the catalog gives for a recording that is not digitized yet.
+    expected_file_names = models.JSONField(default=list, blank=True, editable=False)
+    duration = models.FloatField(_("duration"), default=0.0)  # Decoded seconds, not the header's figure.
+    access = models.CharField(_("access"), max_length=20, choices=Access, default=Access.PRIVATE)
+    # The first public day of an embargoed recording.
+    embargo_until = models.DateField(_("embargo ends on"), null=True, blank=True)
     transcript_status = models.CharField(
-        max_length=20, choices=TranscriptStatus, default=TranscriptStatus.PENDING
+        _("transcript"), max_length=20, choices=TranscriptStatus, default=TranscriptStatus.PENDING
     )
     model_name = models.CharField(max_length=255, blank=True)  # The recognizer of a machine transcript.
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("added on"), auto_now_add=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     objects = RecordingQuerySet.as_manager()
@@ -103,12 +108,21 @@ class Recording(models.Model):
 
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.earliest_date = parse_earliest_date(self.date) if self.date else None
+        self.derive_date_range()
         super().save(*args, **kwargs)
-        record_changes([self.pk])
+        record_changes([self.pk], keeps_text=True)
 
     def get_absolute_url(self) -> str:
         return f"/recordings/{self.public_id}/"
+
+    def derive_date_range(self) -> None:
+        """An open interval, such as ../1977, sorts and filters by its known end."""
+        self.earliest_date = self.latest_date = None
+        if self.date:
+            date_range = parse_edtf(self.date)
+            known_date = date_range.start or date_range.end
+            assert known_date is not None
+            self.earliest_date, self.latest_date = known_date.earliest, (date_range.end or known_date).latest
 
 
 @receiver(post_delete, sender=Recording)

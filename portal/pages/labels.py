@@ -1,11 +1,10 @@
 """The translated wording of stored values."""
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from ingest.date_display import format_date
 from ingest.models import TranscriptStatus
-from ingest.models.recording import parse_earliest_date
 from search.results import MatchType
 
 LANGUAGE_NAMES = {
@@ -36,8 +35,7 @@ def format_transcript_status(status: str) -> str:
 
 
 def format_partial_date(date: str) -> str:
-    """Show YYYY, YYYY-MM or YYYY-MM-DD with no more precision than it has."""
-    return date_format(parse_earliest_date(date), ("Y", "F Y", "j F Y")[date.count("-")])
+    return format_date(date)
 
 
 def format_total_duration(seconds: float) -> str:
