@@ -371,7 +371,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("query", models.CharField(db_index=True, max_length=500)),
+                ("query_key", models.CharField(db_index=True, max_length=500)),
                 ("start", models.FloatField()),
                 ("end", models.FloatField()),
                 ("is_correct", models.BooleanField()),
@@ -669,13 +669,32 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(max_length=35)),
                 ("text", models.CharField(max_length=100)),
                 ("variants", models.JSONField(blank=True, default=list)),
-                ("updated_at", models.DateTimeField(auto_now=True, db_index=True)),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("language", "text"), name="unique_vocabulary_entry")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="VocabularyKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("query_key", models.CharField(db_index=True, max_length=255)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="keys",
+                        to="ingest.vocabularyentry",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Job",
