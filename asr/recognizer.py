@@ -1,6 +1,6 @@
 """The recognizer: an audio file in, segments with timed words, roots and posteriors out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from asr.acoustic_model import AcousticModel
 from asr.audio import read_audio_blocks
-from asr.decoder.beam_search import SearchOptions
-from asr.decoder.language_model import read_language_model
 from asr.decoder.letters import decode_letters, group_roots, join_letters
-from asr.decoder.words import WordDecoder
+from asr.decoder.words import load_word_decoder
 from asr.encoder.filterbank import FRAME_DURATION, SAMPLE_RATE
 from asr.errors import ModelError
-from asr.model import LANGUAGE_MODEL_FILENAME, find_model, read_configuration
+from asr.model import find_model, read_configuration
 from asr.parallel import map_in_threads
 from asr.posteriors import prune_posteriors
 from asr.transcript import Root, Segment, Word
@@ -29,10 +27,19 @@ class Recognizer:
         self.alphabet = configuration.alphabet
         self.language = get_language(configuration.language)
         self._acoustic_model = AcousticModel(directory, configuration)
-        language_model = read_language_model(directory / LANGUAGE_MODEL_FILENAME)
-        options = SearchOptions(**configuration.search_options)
-        self._word_decoder = WordDecoder(language_model, self.alphabet, options)
-        self.lexicon = self._word_decoder.lexicon
+        self._directory = directory
+        self._phrases: tuple[str, ...] = ()
+        self._word_decoder = load_word_decoder(directory)
+
+    @property
+    def lexicon(self) -> frozenset[str]:
+        return self._word_decoder.lexicon
+
+    def set_vocabulary(self, phrases: Sequence[str]) -> None:
+        """Decode with `phrases` added to the model's own words, instead of any that were set before."""
+        if tuple(phrases) != self._phrases:
+            self._word_decoder = load_word_decoder(self._directory, phrases)
+            self._phrases = tuple(phrases)
 
     def transcribe_file(
         self, path: Path | str, start: float = 0.0, on_progress: Callable[[float], object] | None = None

@@ -6,18 +6,15 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asr.alignment.scores import FrameScores
-from asr.alphabet import BLANK
 from asr.decoder.letters import decode_letters, join_letters
 from asr.encoder.filterbank import FRAME_DURATION
-from asr.posteriors import COST_STEP, FRAME_DTYPE, Posteriors
+from asr.posteriors import FRAME_DTYPE, MAX_FRAME_INDEX, expand_posteriors, get_frame_indexes
 from asr.transcript import Root, Segment, Word
 
 COVER_MARGIN = 0.02  # Seconds around aligned text in which a decoded word is the same speech.
 MIN_OVERLAP = 0.2  # Seconds. A decoded word can extend far into the pause beside it.
-MAX_FRAME_INDEX = np.iinfo(np.uint16).max
 
 
 def restore_scores(segments: Sequence[Segment]) -> FrameScores | None:
@@ -26,7 +23,7 @@ def restore_scores(segments: Sequence[Segment]) -> FrameScores | None:
     if not decoded:
         return None
     windows = (
-        (_get_frame(segment.start), _expand_posteriors(posteriors, _get_frame(segment.end - segment.start)))
+        (_get_frame(segment.start), expand_posteriors(posteriors, _get_frame(segment.end - segment.start)))
         for segment, posteriors in decoded
     )
     return FrameScores(windows, decoded[0][1].alphabet.label_count)
@@ -39,7 +36,9 @@ def merge_segments(aligned: Sequence[Segment], decoded: Sequence[Segment]) -> li
     if not sources:
         return segments
     frames = np.concatenate([np.frombuffer(posteriors.frames, FRAME_DTYPE) for _, posteriors in sources])
-    indexes = np.concatenate([_get_indexes(posteriors) + _get_frame(start) for start, posteriors in sources])
+    indexes = np.concatenate(
+        [get_frame_indexes(posteriors) + _get_frame(start) for start, posteriors in sources]
+    )
     boundaries = [(min(left.end, right.start) + right.start) / 2 for left, right in pairwise(segments)]
     offsets = [0, *np.searchsorted(indexes, list(map(_get_frame, boundaries))).tolist(), len(indexes)]
     roots: list[list[Root]] = [[] for _ in segments]
@@ -53,7 +52,7 @@ def merge_segments(aligned: Sequence[Segment], decoded: Sequence[Segment]) -> li
         own_frames = frames[first:last].copy()
         own_frames["index"] = relative_indexes
         posteriors = replace(sources[0][1], frames=own_frames[relative_indexes <= MAX_FRAME_INDEX].tobytes())
-        letters = join_letters(decode_letters(_expand_posteriors(posteriors, 1), posteriors.alphabet))
+        letters = join_letters(decode_letters(expand_posteriors(posteriors), posteriors.alphabet))
         start = round(start_frame * FRAME_DURATION, 3)
         merged.append(
             replace(segment, start=start, letters=letters, roots=tuple(segment_roots), posteriors=posteriors)
@@ -78,21 +77,6 @@ def _list_uncovered(aligned: Sequence[Segment], decoded: Sequence[Segment]) -> I
                 words = tuple(group)
                 text = segment.text if words == segment.words else " ".join(word.text for word in words)
                 yield replace(segment, start=words[0].start, end=words[-1].end, text=text, words=words)
-
-
-def _expand_posteriors(posteriors: Posteriors, min_frame_count: int) -> NDArray[np.float32]:
-    """Return log-probabilities for every frame. Pruned frames are blank, and pruned labels impossible."""
-    frames, indexes = np.frombuffer(posteriors.frames, FRAME_DTYPE), _get_indexes(posteriors)
-    shape = (max(min_frame_count, int(indexes.max(initial=0)) + 1), posteriors.alphabet.label_count)
-    log_probs = np.full(shape, -np.inf, np.float32)
-    log_probs[:, BLANK] = 0.0
-    log_probs[indexes, BLANK] = -np.inf
-    log_probs[indexes[:, None], frames["labels"]] = -COST_STEP * frames["costs"]
-    return log_probs
-
-
-def _get_indexes(posteriors: Posteriors) -> NDArray[np.int64]:
-    return np.frombuffer(posteriors.frames, FRAME_DTYPE)["index"].astype(np.int64)
 
 
 def _get_frame(seconds: float) -> int:

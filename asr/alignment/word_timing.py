@@ -48,10 +48,10 @@ def time_phrases(
         block = np.pad(block, ((0, max(int(missing_count), 0)), (0, 0)), "edge")
         ranges = align_labels(block, run_labels)
         word_lengths = [len(word) for index in indexes for word in phrases[index]]
-        words = _time_words(ranges + start_frame, block[ranges[:, 0], run_labels], word_lengths)
+        words = time_words(ranges + start_frame, block[ranges[:, 0], run_labels], word_lengths)
         for index in indexes:
             timings[index] = [next(words) for _ in phrases[index]]
-    _remove_overlaps([words for words in timings if words], len(scores) * FRAME_DURATION)
+    remove_overlaps([words for words in timings if words], len(scores) * FRAME_DURATION)
     return timings
 
 
@@ -69,7 +69,7 @@ def _group_runs(matches: Sequence[Match]) -> list[list[Match]]:
     return runs
 
 
-def _time_words(
+def time_words(
     ranges: NDArray[np.int32], letter_scores: NDArray[np.float32], word_lengths: Sequence[int]
 ) -> Iterator[WordTiming]:
     """A word without labels, such as a dash, is an instant at the end of the word before it."""
@@ -86,7 +86,7 @@ def _time_words(
         yield WordTiming(start, end, max(math.exp(letter_scores[first:last].mean()), MIN_CONFIDENCE))
 
 
-def _remove_overlaps(phrases: Sequence[list[WordTiming]], duration: float) -> None:
+def remove_overlaps(phrases: Sequence[list[WordTiming]], duration: float) -> None:
     """End each word no later than the next one starts."""
     limit = duration
     for words in reversed(phrases):

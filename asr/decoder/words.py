@@ -1,7 +1,8 @@
 """Timed words with confidences, from the beam search's trace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,11 @@ from numpy.typing import NDArray
 from asr.alphabet import Alphabet
 from asr.decoder.beam_search import SearchOptions, search_words
 from asr.decoder.confidence import ConfidenceEstimator
-from asr.decoder.language_model import SPECIAL_WORDS, UNKNOWN_WORD, LanguageModel
+from asr.decoder.language_model import SPECIAL_WORDS, UNKNOWN_WORD, LanguageModel, read_language_model
 from asr.decoder.lexicon import build_trie
+from asr.decoder.vocabulary import extend_language_model
+from asr.model import LANGUAGE_MODEL_FILENAME, read_configuration
+from languages import get_language
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +48,16 @@ class WordDecoder:
         confidences = self.confidence_estimator.estimate_confidences(spans, log_probs)
         for span, confidence in zip(spans, confidences, strict=True):
             yield WordHypothesis(*span, confidence)
+
+
+def load_word_decoder(model_directory: Path, phrases: Sequence[str] = ()) -> WordDecoder:
+    """Build the model's decoder, with `phrases` added to its lexicon and language model."""
+    configuration = read_configuration(model_directory)
+    language, alphabet = get_language(configuration.language), configuration.alphabet
+    spoken_phrases = (
+        [token.text for token in language.expand_text(phrase) if alphabet.encode_word(token.text)]
+        for phrase in phrases
+    )
+    language_model = read_language_model(model_directory / LANGUAGE_MODEL_FILENAME)
+    options = SearchOptions(**configuration.search_options)
+    return WordDecoder(extend_language_model(language_model, spoken_phrases), alphabet, options)

@@ -1,41 +1,57 @@
 """The archive's database models."""
 
 from ingest.models.audit import AuditEntry
+from ingest.models.chapter import Chapter
 from ingest.models.grant import AccessGrant, GrantStatus
+from ingest.models.hit_judgment import HitJudgment
 from ingest.models.job import Job, JobKind, JobStatus
 from ingest.models.master import Master
 from ingest.models.outbox import OutboxEntry
-from ingest.models.passage import Passage, StoredAlphabet, Tier
+from ingest.models.passage import Passage, PassageState, StoredAlphabet, Tier
 from ingest.models.recording import Access, Collection, Recording, TranscriptStatus
 from ingest.models.redaction import Redaction
+from ingest.models.review_progress import ReviewProgress
+from ingest.models.revision import Revision, RevisionKind
 from ingest.models.site import SiteSettings
+from ingest.models.suggestion import Suggestion, SuggestionStatus
 from ingest.models.term import RecordingTerm, Term, TermKind
 from ingest.models.usage import PlayStatistic, QueryStatistic
 from ingest.models.user import Role, User
+from ingest.models.vocabulary import VocabularyEntry, VocabularyKey
 
 __all__ = [
     "Access",
     "AccessGrant",
     "AuditEntry",
+    "Chapter",
     "Collection",
     "GrantStatus",
+    "HitJudgment",
     "Job",
     "JobKind",
     "JobStatus",
     "Master",
     "OutboxEntry",
     "Passage",
+    "PassageState",
     "PlayStatistic",
     "QueryStatistic",
     "Recording",
     "RecordingTerm",
     "Redaction",
+    "ReviewProgress",
+    "Revision",
+    "RevisionKind",
     "Role",
     "SiteSettings",
     "StoredAlphabet",
+    "Suggestion",
+    "SuggestionStatus",
     "Term",
     "TermKind",
     "Tier",
     "TranscriptStatus",
     "User",
+    "VocabularyEntry",
+    "VocabularyKey",
 ]

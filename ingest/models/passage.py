@@ -4,6 +4,7 @@ from django.db import models
 
 from asr.alphabet import Alphabet
 from ingest.models.recording import Recording
+from ingest.models.revision import Revision
 
 
 class StoredAlphabet(models.Model):
@@ -26,8 +27,17 @@ class Tier(models.TextChoices):
     CHAPTER = "chapter"
 
 
+class PassageState(models.TextChoices):
+    OUTPUT = "output"  # Decoded or supplied. New output replaces only these.
+    CORRECTED = "corrected"  # A person changed it.
+    REVIEWED = "reviewed"  # A person confirmed all of it.
+
+
 class Passage(models.Model):
-    """Written and read through ingest.passages, which also writes the outbox entry."""
+    """Written and read through ingest.passages, which also writes the outbox entry.
+
+    An edit replaces the row, so its id is its version. Every column but `complete_segment` may be public.
+    """
 
     # Meta.indexes already covers this column.
     recording = models.ForeignKey(
@@ -36,6 +46,17 @@ class Passage(models.Model):
     tier = models.CharField(max_length=12, choices=Tier, default=Tier.SPEECH)
     start = models.FloatField()
     end = models.FloatField()
+    state = models.CharField(max_length=10, choices=PassageState, default=PassageState.OUTPUT)
+    # The revision that wrote the row. Revisions are deleted only with their recording.
+    revision = models.ForeignKey(
+        Revision,
+        on_delete=models.DO_NOTHING,
+        null=True,
+        db_index=False,
+        db_constraint=False,
+        related_name="+",
+    )
+    error_count = models.FloatField(default=0.0)  # The expected number of wrong words.
     text = models.TextField()
     language = models.CharField(max_length=35)
     speaker = models.CharField(max_length=255, blank=True)
@@ -45,6 +66,8 @@ class Passage(models.Model):
     alphabet = models.ForeignKey(StoredAlphabet, on_delete=models.PROTECT, null=True, db_index=False)
     frame_duration = models.FloatField(default=0.0)
     posteriors = models.BinaryField(default=b"")  # An array of asr.posteriors.FRAME_DTYPE.
+    # Null unless the columns above omit part of the segment; see ingest.passage_rows.
+    complete_segment = models.JSONField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["recording", "tier", "start"], name="passage_order")]

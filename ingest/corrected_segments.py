@@ -1,0 +1,57 @@
+"""Builds a timed segment from the text that a person typed and the segments that it replaces."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from asr.alignment.hypotheses import copy_hypotheses
+from asr.alignment.spelling import Speller
+from asr.spans import get_span, has_overlap
+from asr.transcript import Segment, Word
+from ingest.formats.word_times import attach_word_times, estimate_word_times
+from ingest.segment_cutting import has_word_times
+from languages import get_language
+
+
+def build_corrected_segment(typed: Segment, sources: Sequence[Segment], *, is_reviewed: bool) -> Segment:
+    """Time the words of `typed`. Unless `is_reviewed`, an unchanged word keeps its confidence."""
+    sources = [source for source in sources if has_overlap(source, [get_span(typed)])]
+    previous_words = [
+        replace(word, start=max(word.start, typed.start), end=min(word.end, typed.end))
+        for source in sources
+        for word in source.words
+        if typed.start <= (word.start + word.end) / 2 <= typed.end
+    ]
+    segment, _used_indexes = attach_word_times(copy_hypotheses(typed, sources), previous_words)
+    times: Sequence[Word] = segment.words
+    if not all(has_word_times(source) for source in sources if source.text):
+        # Estimates stay recognizable as such, so that a redaction withholds the whole segment.
+        times = estimate_word_times(segment.text, segment.start, segment.end)
+    elif [word.text for word in segment.words] != [word.text for word in previous_words]:
+        times = _realign_words(segment) or times
+    language = get_language(segment.language)
+    words = tuple(
+        Word(
+            time.start,
+            max(time.start, time.end),
+            word.text,
+            1.0 if is_reviewed else word.confidence,
+            tuple(
+                root
+                for token in language.tokenize_text(word.text)
+                for root in language.extract_roots(token.text)
+            ),
+        )
+        for word, time in zip(segment.words, times, strict=True)
+    )
+    return replace(segment, words=words)
+
+
+def _realign_words(segment: Segment) -> Sequence[Word] | None:
+    if segment.posteriors is None:
+        return None
+    # Imported here because Numba is slow to import and most processes correct nothing.
+    from asr.alignment.realignment import realign_words
+    from asr.model import has_model
+
+    language = get_language(segment.language)
+    return realign_words(segment, Speller(language, segment.posteriors.alphabet, has_model(language.code)))
