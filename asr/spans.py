@@ -18,6 +18,10 @@ def get_span(item: Timed) -> Span:
     return item.start, item.end
 
 
+def get_midpoint(item: Timed) -> float:
+    return (item.start + item.end) / 2
+
+
 def has_overlap(item: Timed, spans: Iterable[Span]) -> bool:
     """An item of zero duration overlaps the spans that contain it, their bounds included."""
     if item.start >= item.end:

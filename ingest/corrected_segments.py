@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from asr.alignment.hypotheses import copy_hypotheses
 from asr.alignment.spelling import Speller
-from asr.spans import get_span, has_overlap
+from asr.spans import get_midpoint, get_span, has_overlap
 from asr.transcript import Segment, Word
 from ingest.formats.word_times import attach_word_times, estimate_word_times
-from ingest.segment_cutting import has_word_times
+from ingest.segment_cutting import clamp_word, has_word_times
 from languages import get_language
 
 
@@ -16,10 +16,10 @@ def build_corrected_segment(typed: Segment, sources: Sequence[Segment], *, is_re
     """Time the words of `typed`. Unless `is_reviewed`, an unchanged word keeps its confidence."""
     sources = [source for source in sources if has_overlap(source, [get_span(typed)])]
     previous_words = [
-        replace(word, start=max(word.start, typed.start), end=min(word.end, typed.end))
+        clamp_word(word, typed.start, typed.end)
         for source in sources
         for word in source.words
-        if typed.start <= (word.start + word.end) / 2 <= typed.end
+        if typed.start <= get_midpoint(word) <= typed.end
     ]
     segment, _used_indexes = attach_word_times(copy_hypotheses(typed, sources), previous_words)
     times: Sequence[Word] = segment.words

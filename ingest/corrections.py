@@ -1,6 +1,7 @@
 """Saves people's corrections as revisions, and detects conflicting ones."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -8,16 +9,23 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from asr.spans import Span, get_span, has_overlap
+from asr.alignment.hypotheses import clear_hypotheses
+from asr.spans import Span, get_midpoint, get_span, has_overlap
 from asr.transcript import Segment
 from ingest.corrected_segments import build_corrected_segment
 from ingest.errors import CurationError
 from ingest.models import Passage, PassageState, Recording, Revision, RevisionKind, Tier, User
 from ingest.models.audit import record_action
 from ingest.passage_rows import Row, RowCodec
-from ingest.passages import CompletePassage, load_complete_passages, lock_transcript, write_passages
+from ingest.passages import (
+    CompletePassage,
+    list_redacted_spans,
+    load_complete_passages,
+    lock_transcript,
+    write_passages,
+)
 from ingest.review_progress import update_review_progress
-from ingest.segment_cutting import cut_segment
+from ingest.segment_cutting import cut_segment, redact_segment
 from ingest.text_limits import clean_text
 from ingest.time_ranges import validate_time_range
 from languages import get_language
@@ -54,12 +62,14 @@ def save_correction(
     edits: Sequence[SegmentEdit],
     user: User | None,
     *,
+    overridden_ids: Collection[int] = (),
     change_id: str = "",
     kind: RevisionKind = RevisionKind.EDIT,
 ) -> Revision:
     """Replace the passages `replaced_ids` with `edits`: an edit, a split, a merge or an insertion.
 
-    Raise ConflictError if a person replaced one of them first. A repeated `change_id` changes nothing.
+    Raise ConflictError if a person replaced one of them first, unless the conflicting passages are in
+    `overridden_ids`. A repeated `change_id` changes nothing.
     """
     if not 0 < max(len(edits), len(replaced_ids)) <= MAX_SEGMENT_COUNT:
         raise CurationError(_("A change must have 1 to %(limit)d segments.") % {"limit": MAX_SEGMENT_COUNT})
@@ -71,13 +81,14 @@ def save_correction(
     replaced = load_complete_passages(get_speech_passages(recording).filter(pk__in=replaced_ids))
     others = load_overlapping_passages(recording, spans, excluded_ids=replaced_ids)
     is_stale = len(replaced) < len(set(replaced_ids))
-    if is_stale and (conflicting := [passage for passage in others if passage.revision_id]):
-        raise ConflictError(conflicting)
+    revised = [passage for passage in others if passage.revision_id or passage.state != PassageState.OUTPUT]
+    if is_stale and any(passage.passage_id not in overridden_ids for passage in revised):
+        raise ConflictError(revised)
     # Output that arrived during the edit makes room. Supplied segments may overlap by design.
     displaced = [
         passage
         for passage in others
-        if passage.state == PassageState.OUTPUT and (is_stale or passage.segment.posteriors)
+        if is_stale or (passage.state == PassageState.OUTPUT and passage.segment.posteriors)
     ]
     sources = [passage.segment for passage in (*replaced, *displaced)]
     sources.sort(key=get_span)
@@ -89,6 +100,7 @@ def save_correction(
         )
         for edit, segment in zip(edits, typed_segments, strict=True)
     ]
+    _check_redacted_words(recording, sources, [passage.segment for passage in added])
     return commit_revision(
         recording, [*replaced, *displaced], added + cut_passages(displaced, spans), user, kind, change_id
     )
@@ -113,8 +125,10 @@ def commit_revision(
         before=_build_snapshots(removed),
     )
     added = [passage._replace(revision_id=revision.pk) for passage in added]
+    added = write_passages(recording, [passage.passage_id for passage in removed], added)
+    # Only `before` is ever restored.
     revision.after = _build_snapshots(
-        write_passages(recording, [passage.passage_id for passage in removed], added)
+        [item._replace(segment=clear_hypotheses(item.segment)) for item in added]
     )
     revision.save(update_fields=["after"])
     update_review_progress(recording)
@@ -169,6 +183,34 @@ def _validate_edit(recording: Recording, edit: SegmentEdit) -> Segment:
     language_code = get_language(edit.language or recording.language).code
     speaker = clean_text(edit.speaker, MAX_SPEAKER_LENGTH) or None
     return Segment(start, end, clean_text(edit.text, MAX_TEXT_LENGTH), language_code, speaker=speaker)
+
+
+def _check_redacted_words(recording: Recording, before: Sequence[Segment], after: Sequence[Segment]) -> None:
+    """Refuse times that would publish a withheld word, such as a segment that is shortened past it."""
+    spans = list_redacted_spans(recording)
+    if not spans:
+        return
+    public_before, withheld_before = _count_words(before, spans)
+    public_after, withheld_after = _count_words(after, spans)
+    if moved_words := (withheld_before - withheld_after) & (public_after - public_before):
+        raise CurationError(
+            _("This change would move “%(word)s” out of its redaction. Delete the word or adjust the times.")
+            % {"word": next(iter(moved_words))}
+        )
+
+
+def _count_words(segments: Sequence[Segment], spans: Sequence[Span]) -> tuple[Counter[str], Counter[str]]:
+    """Count the public words, and those whose midpoint is redacted."""
+    public_segments = [redact_segment(segment, spans, is_speech=True) for segment in segments]
+    return (
+        Counter(word.text for segment in public_segments for word in segment.words),
+        Counter(
+            word.text
+            for segment in segments
+            for word in segment.words
+            if any(start <= get_midpoint(word) < end for start, end in spans)
+        ),
+    )
 
 
 def _build_snapshots(passages: Sequence[CompletePassage]) -> list[Row]:

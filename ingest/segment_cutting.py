@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from asr.alignment.hypotheses import clear_hypotheses, copy_hypotheses, remove_hypotheses
-from asr.spans import Span, get_span, has_overlap, subtract_spans
+from asr.spans import Span, get_midpoint, get_span, has_overlap, subtract_spans
 from asr.transcript import Segment, Word
 from ingest.formats.word_times import estimate_word_times
 
@@ -31,9 +31,7 @@ def cut_segment(segment: Segment, removed_spans: Sequence[Span]) -> list[Segment
     all_words = segment.words or estimate_word_times(segment.text, segment.start, segment.end)
     parts = []
     for start, end in subtract_spans(get_span(segment), removed_spans):
-        words = tuple(
-            _clamp_word(word, start, end) for word in all_words if start <= _get_midpoint(word) < end
-        )
+        words = tuple(clamp_word(word, start, end) for word in all_words if start <= get_midpoint(word) < end)
         text = " ".join(word.text for word in words)
         if not has_word_times(segment):
             estimates = estimate_word_times(text, start, end)
@@ -63,9 +61,5 @@ def redact_segment(segment: Segment, spans: Sequence[Span], *, is_speech: bool) 
     return remove_hypotheses(replace(segment, text=text, words=words), [*spans, *word_spans])
 
 
-def _get_midpoint(word: Word) -> float:
-    return (word.start + word.end) / 2
-
-
-def _clamp_word(word: Word, start: float, end: float) -> Word:
+def clamp_word(word: Word, start: float, end: float) -> Word:
     return replace(word, start=max(word.start, start), end=min(word.end, end))

@@ -20,3 +20,8 @@ def clean_text(text: str, max_length: int) -> str:
             % {"length": len(text), "limit": max_length}
         )
     return text
+
+
+def split_list(text: str, separators: str) -> list[str]:
+    """Return the non-empty items of `text` between any of the characters of `separators`."""
+    return [item.strip() for item in re.split(f"[{re.escape(separators)}]", text) if item.strip()]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from ingest.errors import CurationError
@@ -24,6 +25,12 @@ def load_variants(query_keys: Collection[str]) -> dict[str, list[str]]:
         others = [spelling for spelling in (text, *variants) if compute_query_key(spelling) != key]
         spellings.setdefault(key, []).extend(others)
     return spellings
+
+
+def find_vocabulary_entries(text: str) -> QuerySet[VocabularyEntry]:
+    """Return the entries that have a spelling which contains `text`."""
+    keys = VocabularyKey.objects.filter(query_key__contains=compute_query_key(text))
+    return VocabularyEntry.objects.filter(pk__in=keys.values("entry"))
 
 
 def list_decoder_phrases(language_code: str) -> tuple[str, ...]:

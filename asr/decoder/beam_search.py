@@ -69,10 +69,23 @@ COUNTERS_DTYPE = np.dtype(
 )
 
 
+TraceEntry = tuple[int, int, int]  # The symbol, its start frame and its end frame.
+
+
 def search_words(
     log_probs: NDArray[np.float32], trie: Trie, table: NgramTable, options: SearchOptions
-) -> list[tuple[int, int, int]]:
-    """Return the (symbol, start frame, end frame) entries of the best hypothesis in order of time."""
+) -> list[TraceEntry]:
+    """Return the entries of the best hypothesis in order of time."""
+    final_beam, trace = search_beam(log_probs, trie, table, options)
+    # Prefer a hypothesis between words; without one, the unfinished word is dropped.
+    best_index = np.lexsort((final_beam["score"], final_beam["node"] == ROOT))[-1]
+    return read_trace(trace, final_beam["trace"][best_index])
+
+
+def search_beam(
+    log_probs: NDArray[np.float32], trie: Trie, table: NgramTable, options: SearchOptions, context: int = 0
+) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """Return the final hypotheses and the trace that they index. `context` precedes the first word."""
     capacity = CANDIDATES_PER_HYPOTHESIS * options.beam_size
     workspace = _Workspace(
         beam=np.zeros(2 * options.beam_size, HYPOTHESIS_DTYPE),
@@ -83,15 +96,17 @@ def search_words(
         trace=np.empty(2 * options.beam_size * (len(log_probs) + 1), TRACE_DTYPE),
         counters=np.zeros(1, COUNTERS_DTYPE),
     )
-    workspace.beam["trace"] = -1
+    workspace.beam["trace"], workspace.beam["context"] = -1, context
     # One set of field types means one compilation.
     options = SearchOptions(int(options.beam_size), *map(float, options[1:]))
-    final_beam = workspace.beam[: _run_search(log_probs, trie, table, options, workspace)]
-    # Prefer a hypothesis between words; without one, the unfinished word is dropped.
-    index = final_beam["trace"][np.lexsort((final_beam["score"], final_beam["node"] == ROOT))[-1]]
+    return workspace.beam[: _run_search(log_probs, trie, table, options, workspace)], workspace.trace
+
+
+def read_trace(trace: NDArray[np.void], index: int) -> list[TraceEntry]:
+    """Return the entries that lead to `trace[index]`, in order of time."""
     entries = []
     while index >= 0:
-        index, symbol, start, end = workspace.trace[index].tolist()
+        index, symbol, start, end = trace[index].tolist()
         entries.append((symbol, start, end))
     return entries[::-1]
 

@@ -1,6 +1,6 @@
 """Estimates the probability that each word of a hypothesis was said."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,8 @@ WordSpan = tuple[str, int, int]  # The text, the first frame and the end frame.
 
 
 class ConfidenceEstimator:
-    def __init__(self, words: Sequence[str], table: NgramTable, alphabet: Alphabet) -> None:
-        self._word_ids = {word: index for index, word in enumerate(words)}
+    def __init__(self, word_ids: Mapping[str, int], table: NgramTable, alphabet: Alphabet) -> None:
+        self._word_ids = word_ids
         self._table, self._alphabet = table, alphabet
 
     def estimate_confidences(self, words: Sequence[WordSpan], log_probs: NDArray[np.float32]) -> list[float]:

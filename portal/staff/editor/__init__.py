@@ -1,0 +1,1 @@
+"""The transcript editor: its page, its JSON routes, its media and its side panels."""
