@@ -343,12 +343,19 @@ class Migration(migrations.Migration):
                 ),
                 ("checksum", models.CharField(max_length=64, unique=True)),
                 ("original_name", models.CharField(max_length=1024)),
+                ("side_number", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("quoted_source_path", models.TextField(blank=True)),
+                ("sibling_key", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("is_referenced", models.BooleanField(default=False)),
                 ("byte_count", models.BigIntegerField()),
                 ("sample_rate", models.PositiveIntegerField()),
                 ("channel_count", models.PositiveSmallIntegerField()),
                 ("duration", models.FloatField(default=0.0)),
                 ("first_frame", models.PositiveIntegerField(default=0)),
                 ("frame_count", models.PositiveIntegerField(default=0)),
+                ("loudness", models.FloatField(blank=True, null=True)),
+                ("findings", models.JSONField(blank=True, default=list)),
+                ("transcript_status", models.CharField(default="pending", max_length=20)),
                 (
                     "recording",
                     models.ForeignKey(
@@ -705,11 +712,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("kind", models.CharField(default="transcribe", max_length=20)),
+                ("parameters", models.JSONField(default=dict)),
+                ("state", models.JSONField(default=dict)),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[("transcribe", "Transcribe")], default="transcribe", max_length=20
-                    ),
+                    "priority",
+                    models.SmallIntegerField(choices=[(-1, "Low"), (0, "Normal"), (1, "High")], default=0),
                 ),
                 (
                     "status",
@@ -717,10 +725,11 @@ class Migration(migrations.Migration):
                         choices=[
                             ("queued", "Queued"),
                             ("running", "Running"),
-                            ("succeeded", "Succeeded"),
+                            ("paused", "Paused"),
+                            ("succeeded", "Finished"),
                             ("failed", "Failed"),
+                            ("canceled", "Canceled"),
                         ],
-                        db_index=True,
                         default="queued",
                         max_length=20,
                     ),
@@ -730,10 +739,25 @@ class Migration(migrations.Migration):
                 ("worker_id", models.CharField(blank=True, max_length=64)),
                 ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
                 ("progress", models.FloatField(default=0.0)),
+                ("total", models.FloatField(default=0.0)),
+                ("rate", models.FloatField(default=0.0)),
                 ("error", models.TextField(blank=True)),
+                ("result", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "recording",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
                         to="ingest.recording",
@@ -741,8 +765,13 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["status", "-priority", "id"], name="job_queue_order")],
                 "constraints": [
-                    models.UniqueConstraint(fields=("recording", "kind"), name="unique_job_per_recording")
+                    models.UniqueConstraint(
+                        condition=models.Q(("kind", "transcribe")),
+                        fields=("recording",),
+                        name="one_transcription_job",
+                    )
                 ],
             },
         ),
