@@ -1,20 +1,27 @@
 """Keeps the search index in step with the database: drains the outbox, and rebuilds the index."""
 
-from collections.abc import Callable, Collection, Iterable
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
 from filelock import FileLock, Timeout
 
 from ingest.models import OutboxEntry, Recording
 from ingest.models.outbox import record_changes
 from ingest.search_backend import get_backend
-from ingest.search_loader import load_document
-from search.backends.base import Writer
+from ingest.search_documents import iterate_documents
+from ingest.terms import split_into_batches
+from search.errors import BackendError
 from search.records import build_records
 from search.schema import get_index_version
 
-BATCH_SIZE = 500  # Outbox entries per commit.
+BATCH_SIZE = 100  # Recordings.
+COMMIT_INTERVAL = 5.0  # Seconds of indexing after which a long drain commits.
 
 ProgressCallback = Callable[[int, int], None]  # Receives the indexed and the total recording count.
 
@@ -34,9 +41,18 @@ def drain_outbox(*, wait: bool = True) -> int:
         if not OutboxEntry.objects.exists():
             return 0
         with _get_lock("write", timeout):
-            return _write_pending_changes()
+            return _write_pending_changes(OutboxEntry.objects.all())
     except Timeout:
         return 0
+
+
+def index_withheld_recordings() -> None:
+    """Index the corrections and redactions at once, without waiting for the worker or doing its bulk work."""
+    entries = OutboxEntry.objects.filter(keeps_text=False)
+    with suppress(BackendError, Timeout):  # The worker retries, and reports an outage.
+        if entries.exists() and is_index_current():
+            with _get_lock("write", 0):
+                _write_pending_changes(entries)
 
 
 def rebuild_index(on_progress: ProgressCallback | None = None) -> int:
@@ -59,10 +75,12 @@ def _rebuild_generation(on_progress: ProgressCallback | None) -> int:
         with _get_lock("write"):
             journal_path.write_bytes(b"")
         covered_entry_ids = list(OutboxEntry.objects.values_list("pk", flat=True))
-        recording_ids = list(Recording.objects.order_by("pk").values_list("pk", flat=True))
+        recording_ids = list(
+            Recording.objects.filter(deleted_at=None).order_by("pk").values_list("pk", flat=True)
+        )
         with backend.open_writer(generation) as writer:
-            for count, recording_id in enumerate(recording_ids, 1):
-                _add_recordings(writer, [recording_id])
+            for count, document in enumerate(iterate_documents(recording_ids), 1):
+                writer.add_recording(build_records(document))
                 if on_progress:
                     on_progress(count, len(recording_ids))
         with _get_lock("write"):
@@ -71,40 +89,49 @@ def _rebuild_generation(on_progress: ProgressCallback | None) -> int:
             backend.activate_generation(generation)
             journal_path.unlink()
             _delete_entries(covered_entry_ids)
-            _write_pending_changes()
+            _write_pending_changes(OutboxEntry.objects.all())
     finally:
         journal_path.unlink(missing_ok=True)
     return len(recording_ids)
 
 
-def _write_pending_changes() -> int:
-    recording_count = 0
+def _write_pending_changes(entries: QuerySet[OutboxEntry]) -> int:
     # Later entries are left to the next call, so that a busy archive cannot prolong this one.
-    entries = list(OutboxEntry.objects.order_by("recording_id").values_list("pk", "recording_id"))
-    for start in range(0, len(entries), BATCH_SIZE):
-        entry_ids, recording_ids = zip(*entries[start : start + BATCH_SIZE], strict=True)
-        distinct_ids = sorted(set(recording_ids))
-        if _get_journal_path().exists():
-            with _get_journal_path().open("a", encoding="ascii") as journal:
-                print(*distinct_ids, file=journal)
-        with get_backend().open_writer() as writer:
-            writer.delete_recordings(distinct_ids)
-            _add_recordings(writer, distinct_ids)
-        _delete_entries(entry_ids)
-        recording_count += len(distinct_ids)
-    return recording_count
+    entry_ids = defaultdict(list)
+    # The recordings that search withholds come first.
+    for pk, recording_id in entries.order_by("keeps_text", "pk").values_list("pk", "recording_id"):
+        entry_ids[recording_id].append(pk)
+    recording_ids, position = list(entry_ids), 0
+    if _get_journal_path().exists():
+        with _get_journal_path().open("a", encoding="ascii") as journal:
+            print(*recording_ids, file=journal)
+    while position < len(recording_ids):
+        written_ids = _commit_recordings(recording_ids[position:])
+        _delete_entries([pk for recording_id in written_ids for pk in entry_ids[recording_id]])
+        position += len(written_ids)
+    return len(recording_ids)
 
 
-def _add_recordings(writer: Writer, recording_ids: Iterable[int]) -> None:
-    for recording_id in recording_ids:
-        if document := load_document(recording_id):
-            writer.add_recording(build_records(document))
+def _commit_recordings(recording_ids: list[int]) -> list[int]:
+    """Write batches of `recording_ids` until COMMIT_INTERVAL has passed, and return the ids written."""
+    written_ids: list[int] = []
+    deadline = time.monotonic() + COMMIT_INTERVAL
+    with get_backend().open_writer() as writer:
+        for start in range(0, len(recording_ids), BATCH_SIZE):
+            batch = recording_ids[start : start + BATCH_SIZE]
+            writer.delete_recordings(batch)
+            for document in iterate_documents(batch):
+                writer.add_recording(build_records(document))
+            written_ids += batch
+            if time.monotonic() > deadline:
+                break
+    return written_ids
 
 
-def _delete_entries(entry_ids: Collection[int]) -> None:
-    ids = list(entry_ids)
-    for start in range(0, len(ids), BATCH_SIZE):
-        OutboxEntry.objects.filter(pk__in=ids[start : start + BATCH_SIZE]).delete()
+def _delete_entries(entry_ids: Sequence[int]) -> None:
+    with transaction.atomic():
+        for batch in split_into_batches(entry_ids):
+            OutboxEntry.objects.filter(pk__in=batch).delete()
 
 
 def _get_lock(name: str, timeout: float = -1) -> FileLock:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from ingest.indexing import index_withheld_recordings
 from ingest.publishing import lift_embargoes
 from ingest.usage import flush_usage
 
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 TASK_INTERVALS: dict[Callable[[], object], float] = {
     flush_usage: 10,
     lift_embargoes: 60,
+    index_withheld_recordings: 0.25,
 }
 
 

@@ -1,6 +1,6 @@
-"""Reads from the database what the search package indexes and matches."""
+"""Reads from the database what the search package matches and displays."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +8,30 @@ from django.conf import settings
 from django.db import connection
 
 from asr.posteriors import Posteriors
-from ingest.access import Viewer, get_visible_recordings
-from ingest.models import Passage, Recording, TermKind
+from ingest.access import Viewer, get_playable_recordings, get_visible_recordings
+from ingest.judgments import load_judgments
+from ingest.models import Passage
+from ingest.models.recording import format_recording_path
 from ingest.packing import unpack_word_columns
-from ingest.passages import load_alphabets
-from ingest.terms import list_term_names
-from search.documents import Candidate, PassageText, RecordingDocument, RecordingSummary
+from ingest.passage_rows import load_alphabets
+from ingest.vocabulary import load_variants
+from search.documents import Candidate, Judgment, PassageText, RecordingSummary
 
 BATCH_SIZE = 5000  # Ids per statement, under SQLite's limit of 32,766 parameters.
-TEXT_COLUMNS = ("id", "start", "end", "text", "language", "speaker", "letters", "words")
+SUMMARY_FIELDS = (
+    "id",
+    "public_id",
+    "title",
+    "language",
+    "access",
+    "identifier",
+    "description",
+    "date",
+    "earliest_date",
+    "transcript_status",
+    "duration",
+)
+TEXT_COLUMNS = ("id", "tier", "start", "end", "text", "language", "speaker", "letters", "words")
 CANDIDATE_COLUMNS = (
     "id",
     "recording_id",
@@ -35,15 +50,21 @@ class DatabaseLoader:
 
     viewer: Viewer
 
-    def load_recordings(self, recording_ids: Collection[int]) -> dict[int, RecordingSummary]:
-        recordings = get_visible_recordings(self.viewer).filter(pk__in=list(recording_ids))
-        return {
-            row.pk: summarize_recording(row)
-            for row in recordings.select_related("collection").prefetch_related("term_links__term")
-        }
+    def load_recordings(
+        self, recording_ids: Collection[int], *, needs_content: bool
+    ) -> dict[int, RecordingSummary]:
+        recordings = (get_playable_recordings if needs_content else get_visible_recordings)(self.viewer)
+        rows = recordings.filter(pk__in=list(recording_ids)).values(*SUMMARY_FIELDS, "collection__name")
+        return {row["id"]: build_summary(row) for row in rows}
+
+    def load_variants(self, query_keys: Collection[str]) -> Mapping[str, Sequence[str]]:
+        return load_variants(query_keys)
+
+    def load_judgments(self, query_keys: Collection[str]) -> Sequence[Judgment]:
+        return load_judgments(query_keys)
 
     def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]:
-        return _build_passages(_select_passages(TEXT_COLUMNS, passage_ids))
+        return build_passages(_select_passages(TEXT_COLUMNS, passage_ids))
 
     def load_candidates(self, passage_ids: Collection[int]) -> list[Candidate]:
         rows = _select_passages(CANDIDATE_COLUMNS, passage_ids)
@@ -55,32 +76,24 @@ class DatabaseLoader:
         return candidates
 
 
-def load_document(recording_id: int) -> RecordingDocument | None:
-    recording = (
-        Recording.objects.select_related("collection").filter(pk=recording_id, deleted_at=None).first()
-    )
-    if recording is None:
-        return None
-    passages = _build_passages(recording.passages.order_by("tier", "start", "pk").values_list(*TEXT_COLUMNS))
-    return RecordingDocument(summarize_recording(recording), passages)
-
-
-def summarize_recording(recording: Recording) -> RecordingSummary:
+def build_summary(row: Mapping[str, Any]) -> RecordingSummary:
+    """`row` has SUMMARY_FIELDS and collection__name."""
     return RecordingSummary(
-        id=recording.pk,
-        public_id=recording.public_id,
-        title=recording.title,
-        language=recording.language,
-        access=str(recording.access),
-        url=settings.PUBLIC_URL + recording.get_absolute_url(),
-        description=recording.description,
-        collection=recording.collection.name if recording.collection else "",
-        date=recording.date,
-        earliest_date=recording.earliest_date,
-        subjects=tuple(list_term_names(recording, TermKind.SUBJECT)),
-        transcript_status=str(recording.transcript_status),
-        duration=recording.duration,
+        **{name: row[name] for name in SUMMARY_FIELDS},
+        collection=row["collection__name"] or "",
+        url=settings.PUBLIC_URL + format_recording_path(row["public_id"]),
     )
+
+
+def build_passages(rows: Iterable[Sequence[Any]]) -> dict[int, PassageText]:
+    """Each row has TEXT_COLUMNS."""
+    passages = {}
+    for pk, tier, start, end, text, language, speaker, letters, packed_words in rows:
+        words, columns = unpack_word_columns(packed_words)
+        if not words:  # Untimed text becomes one word that spans the passage.
+            words, columns = [text], [(round(start * 1000),), (round(end * 1000),), (1000,)]
+        passages[pk] = PassageText(tier, language, speaker, letters, words, *columns)
+    return passages
 
 
 def _select_passages(columns: tuple[str, ...], passage_ids: Collection[int]) -> list[tuple[Any, ...]]:
@@ -96,13 +109,3 @@ def _select_passages(columns: tuple[str, ...], passage_ids: Collection[int]) -> 
             )
             rows += cursor.fetchall()
     return rows
-
-
-def _build_passages(rows: Iterable[tuple[Any, ...]]) -> dict[int, PassageText]:
-    passages = {}
-    for pk, start, end, text, language, speaker, letters, packed_words in rows:
-        words, columns = unpack_word_columns(packed_words)
-        if not words:  # Untimed text becomes one word that spans the passage.
-            words, columns = [text], [(round(start * 1000),), (round(end * 1000),), (1000,)]
-        passages[pk] = PassageText(language, speaker, letters, words, *columns)
-    return passages

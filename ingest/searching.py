@@ -1,8 +1,11 @@
 """The search functions behind the command, the API and the pages."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from ingest.access import VISITOR, Viewer, get_visible_recordings
+from django.db.models import Q
+
+from ingest.access import VISITOR, Viewer, get_playable_recordings, get_visible_recordings
 from ingest.models import OutboxEntry
 from ingest.search_backend import get_backend
 from ingest.search_loader import DatabaseLoader
@@ -43,9 +46,18 @@ def warm_up_search() -> None:
 
 def _build_visibility(viewer: Viewer) -> Visibility:
     """Hide what the database already hides and the index may not: counts and suggestions are covered too."""
-    pending_ids = OutboxEntry.objects.values_list("recording_id", flat=True).distinct()
-    hidden_ids = set(pending_ids)
-    if hidden_ids:
-        visible = get_visible_recordings(viewer).filter(pk__in=pending_ids)
-        hidden_ids -= set(visible.values_list("pk", flat=True))
-    return Visibility(viewer.content_levels, tuple(hidden_ids))
+    visibility = Visibility(viewer.access_levels, viewer.content_levels, viewer.granted_ids)
+    entries = list(OutboxEntry.objects.values_list("recording_id", "keeps_text"))
+    if not entries:
+        return visibility
+    pending_ids = {recording_id for recording_id, _ in entries}
+    # An entry that is drained before these subqueries run only hides its recording from this one search.
+    is_pending = Q(pk__in=OutboxEntry.objects.values("recording_id"))
+    visible_ids = set(get_visible_recordings(viewer).filter(is_pending).values_list("pk", flat=True))
+    playable_ids = set(get_playable_recordings(viewer).filter(is_pending).values_list("pk", flat=True))
+    playable_ids -= {recording_id for recording_id, keeps_text in entries if not keeps_text}
+    return replace(
+        visibility,
+        hidden_ids=tuple(pending_ids - visible_ids),
+        withheld_ids=tuple(visible_ids - playable_ids),
+    )

@@ -2,7 +2,13 @@
 
 from languages.errors import LanguageError
 from languages.language import Language
-from languages.registry import get_analysis_version, get_language, list_languages, set_spelling_directory
+from languages.registry import (
+    get_analysis_version,
+    get_language,
+    list_languages,
+    resolve_language_code,
+    set_spelling_directory,
+)
 from languages.tokens import Token
 
 __all__ = [
@@ -12,5 +18,6 @@ __all__ = [
     "get_analysis_version",
     "get_language",
     "list_languages",
+    "resolve_language_code",
     "set_spelling_directory",
 ]

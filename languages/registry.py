@@ -25,12 +25,12 @@ def set_spelling_directory(directory: Path | None) -> None:
 
 def get_spelling_path(code: str) -> Path | None:
     """Return where the archive's own table for `code` belongs, whether or not it exists."""
-    return _spelling_directory and _spelling_directory / f"{_resolve_code(code)}.tsv"
+    return _spelling_directory and _spelling_directory / f"{resolve_language_code(code)}.tsv"
 
 
 def get_language(code: str) -> Language:
     """Return the language of `code`, such as "so", "som" or "so-DJ"; the generic one if it has no package."""
-    canonical_code = _resolve_code(code)
+    canonical_code = resolve_language_code(code)
     spelling_path = get_spelling_path(canonical_code)
     if spelling_path and spelling_path.is_file():
         # Keying on the modification time lets a running server see a newly installed table.
@@ -64,7 +64,8 @@ def _hash_installation() -> bytes:
 
 
 @lru_cache(256)
-def _resolve_code(code: str) -> str:
+def resolve_language_code(code: str) -> str:
+    """Return the code of `get_language(code)` without loading the language."""
     # Only letters and digits remain, because the result becomes a file name.
     primary_subtag = re.split("[^a-z0-9]", code.strip().lower())[0]
     return _discover_packages().get(primary_subtag, ("", primary_subtag))[1]

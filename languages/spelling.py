@@ -37,13 +37,13 @@ class SpellingRules:
 
     def compute_key(self, text: str) -> str:
         """Return the key of a word, or the keys of several words on separate lines."""
-        return self.key_substitutions.apply(text)
+        return self.key_substitutions.rewrite_text(text)
 
     def compute_loose_key(self, word: str) -> str:
-        return self.loose_key_substitutions.apply(self.compute_key(word))
+        return self.loose_key_substitutions.rewrite_text(self.compute_key(word))
 
     def compute_name_key(self, word: str) -> str:
-        return self.name_key_substitutions.apply(self.compute_key(word))
+        return self.name_key_substitutions.rewrite_text(self.compute_key(word))
 
 
 class SpellingTable:

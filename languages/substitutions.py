@@ -10,7 +10,7 @@ class Substitutions:
     def __init__(self, *rules: tuple[str, str]) -> None:
         self._rules = rules
 
-    def apply(self, text: str) -> str:
+    def rewrite_text(self, text: str) -> str:
         for pattern, replacement in self._compiled_rules:
             # A search that fails, as most do, costs less than a substitution that finds nothing.
             if pattern.search(text):

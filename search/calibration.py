@@ -6,8 +6,6 @@
 import math
 from dataclasses import dataclass
 
-from search.results import MatchType
-
 MIN_CONFIDENCE = 0.02  # The lowest threshold: below it nearly every passage would be a hit.
 
 
@@ -34,20 +32,15 @@ class Calibration:
         log_odds = compute_log_odds(min(max(threshold, MIN_CONFIDENCE), 1 - 1e-9))
         return (self.bias + self.letter_weight * letter_count - log_odds) / self.cost_weight
 
-    def compute_thresholds(self, duration: float) -> dict[MatchType, float]:
-        """Return the default thresholds for a search through `duration` seconds of recordings."""
+    def compute_thresholds(self, duration: float) -> tuple[float, float, float, float]:
+        """Return the default threshold of each MatchType for a search through `duration` seconds."""
         growth = self.duration_weight * math.log(max(duration / self.base_duration, 1.0))
         threshold = min(
             compute_probability(compute_log_odds(self.base_threshold) + growth), self.max_threshold
         )
         # In a short recording, every word that the transcript shows is found.
         word_threshold = min(threshold - self.base_threshold, self.max_word_threshold) if growth else 0.0
-        return {
-            MatchType.EXACT: word_threshold,
-            MatchType.VARIANT: word_threshold,
-            MatchType.STEM: min(threshold, self.max_stem_threshold),
-            MatchType.PHONETIC: threshold,
-        }
+        return word_threshold, word_threshold, min(threshold, self.max_stem_threshold), threshold
 
 
 def compute_probability(log_odds: float) -> float:

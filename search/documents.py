@@ -3,11 +3,13 @@
 import datetime
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from asr.posteriors import Posteriors
+
+SPEECH_TIER = "speech"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +22,11 @@ class RecordingSummary:
     language: str
     access: str
     url: str = ""
+    identifier: str = ""
     description: str = ""
     collection: str = ""
-    date: str = ""  # YYYY, YYYY-MM, YYYY-MM-DD or empty.
+    date: str = ""  # EDTF, or empty.
     earliest_date: datetime.date | None = None
-    subjects: tuple[str, ...] = ()
     transcript_status: str = ""
     duration: float = 0.0
 
@@ -35,6 +37,7 @@ class PassageText(NamedTuple):
     There is at least one word. Times are milliseconds and confidences are thousandths.
     """
 
+    tier: str  # "speech", "translation" or "chapter".
     language: str
     speaker: str
     letters: str  # The recognizer's open-vocabulary output; empty for supplied text.
@@ -60,18 +63,27 @@ class PassageText(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RecordingDocument:
-    """`passages` maps passage ids to their words, in order of time."""
+    """`passages` maps ids to words: the speech, each translation, then the chapters, in order of time."""
 
     recording: RecordingSummary
     passages: Mapping[int, PassageText]
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # By search.schema.TERM_FIELDS.
+    other_titles: Sequence[str] = ()
+    other_languages: Sequence[str] = ()
+    other_texts: Sequence[str] = ()  # The remaining catalog values.
+    has_catalog_copy: bool = False  # Whether some viewers may see the metadata but not the passages.
 
 
 @dataclass(frozen=True, slots=True)
 class Visibility:
-    """The filter inside every backend query. `hidden_ids` covers changes that the index still lacks."""
+    """The filter inside every backend query."""
 
-    access_levels: tuple[str, ...]
-    hidden_ids: tuple[int, ...] = ()
+    access_levels: tuple[str, ...]  # Metadata is visible.
+    content_levels: tuple[str, ...]  # Passages are visible too.
+    granted_ids: tuple[int, ...] = ()  # Recordings whose passages are visible if their metadata is.
+    # The remaining two cover the changes that the index still lacks.
+    hidden_ids: tuple[int, ...] = ()  # Nothing is visible.
+    withheld_ids: tuple[int, ...] = ()  # The indexed passages are not visible.
 
 
 class Candidate(NamedTuple):
@@ -98,8 +110,15 @@ class Judgment(NamedTuple):
 class ArchiveLoader(Protocol):
     """Reads the database, the source of truth. Ids that do not exist are omitted from each result."""
 
-    def load_recordings(self, recording_ids: Collection[int]) -> dict[int, RecordingSummary]:
-        """Return only the recordings that the viewer may see."""
+    def load_recordings(
+        self, recording_ids: Collection[int], *, needs_content: bool
+    ) -> dict[int, RecordingSummary]:
+        """Return only the recordings whose metadata, or with `needs_content` passages, the viewer may see."""
+
+    def load_variants(self, query_keys: Collection[str]) -> Mapping[str, Sequence[str]]:
+        """Return the other spellings that the archive's vocabulary lists for each key."""
+
+    def load_judgments(self, query_keys: Collection[str]) -> Sequence[Judgment]: ...
 
     def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]: ...
 

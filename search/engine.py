@@ -12,10 +12,17 @@ from search.clauses import All, Clause, Sum
 from search.concordance import Concordance
 from search.documents import ArchiveLoader, RecordingSummary, Visibility
 from search.hits import MATCH_TYPES, HitBuilder, select_occurrences
-from search.matching import PHONETIC_RANK, RecordingMatch, Thresholds, match_recording
+from search.matching import (
+    NO_THRESHOLDS,
+    PHONETIC_RANK,
+    Evidence,
+    RecordingMatch,
+    Thresholds,
+    match_recording,
+)
 from search.parser import parse_query
-from search.patterns import analyze_query
-from search.phonetic import Spot, list_spoken_words, match_candidates
+from search.patterns import analyze_query, list_vocabulary_keys
+from search.phonetic import list_spoken_words, match_candidates
 from search.planning import build_filter_clause, build_match_clause, build_ranking_clause, select_recordings
 from search.query import Leaf, iterate_leaves
 from search.records import compute_sort_keys
@@ -36,14 +43,16 @@ MIN_PHONETIC_KEY_LENGTH = 3
 MAX_PHONETIC_KEY_LENGTH = 100
 MAX_PHONETIC_RECORDING_COUNT = 100
 
-SpotsByRecording = dict[int, dict[Leaf, list[Spot]]]
-
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
     recording: RecordingSummary
     concordance: Concordance
     match: RecordingMatch
+
+    @property
+    def is_text_match(self) -> bool:
+        return self.match.grade.rank != PHONETIC_RANK
 
 
 def run_search(
@@ -71,14 +80,16 @@ class _Search:
         # False hits grow with the searched duration, so a search within one recording has a low threshold.
         summary = backend.summarize_recordings(self.restriction)
         self.languages = [get_language(code) for code in summary.language_codes]
-        self.query = analyze_query(tree, self.languages)
-        self.match_clause = build_match_clause(self.query)
+        self.query = analyze_query(tree, self.languages, loader.load_variants(list_vocabulary_keys(tree)))
         self.sort_field = None if request.sort == SortOrder.RELEVANCE else request.sort.value
-        self.thresholds = calibration.compute_thresholds(summary.duration)
+        self.thresholds: Thresholds = calibration.compute_thresholds(summary.duration)
         if request.min_confidence is not None:
-            self.thresholds = dict.fromkeys(MatchType, request.min_confidence)
-        self.threshold = self.thresholds[MatchType.PHONETIC]
-        self.spots: SpotsByRecording = {}
+            self.thresholds = [request.min_confidence] * len(MatchType)
+        self.threshold = self.thresholds[PHONETIC_RANK]
+        self.evidence: dict[int, dict[Leaf, Evidence]] = {}  # By recording id.
+        self._add_judgments()
+        self.rejected_ids = self._find_rejected_recordings()
+        self.match_clause = self._exclude_rejected(build_match_clause(self.query))
 
     def build_response(self) -> SearchResponse:
         request = self.request
@@ -86,21 +97,25 @@ class _Search:
         max_verified_count = (
             MAX_VERIFIED_COUNT_WITH_THRESHOLD if request.min_confidence else MAX_VERIFIED_COUNT
         )
-        clause = self.match_clause if self.sort_field else build_ranking_clause(self.query)
+        clause = (
+            self.match_clause if self.sort_field else self._exclude_rejected(build_ranking_clause(self.query))
+        )
         limit = max(page.stop, max_verified_count, MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH)
-        text_count, text_ids = self.backend.search_recordings(self._restrict(clause), limit, self.sort_field)
+        text_count, text_ids = self.backend.search_recordings(
+            self._restrict_clause(clause), limit, self.sort_field
+        )
         if text_count <= MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH:
-            self.spots = self._find_spots()
-        phonetic_ids = self._find_phonetic_recordings(text_ids)
+            self._add_spots()
+        phonetic_ids = self._find_phonetic_recordings()
         if text_count <= max_verified_count:
             entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.thresholds))
-            text_ids = [entry.recording.id for entry in entries if entry.match.grade.rank != PHONETIC_RANK]
+            text_ids = [entry.recording.id for entry in entries if entry.is_text_match]
             text_count, phonetic_count = len(text_ids), len(entries) - len(text_ids)
             facet_clause: Clause = select_recordings(text_ids)
             entries = entries[page]
         else:
             # The default thresholds would hide recordings that the backend has counted.
-            explicit_thresholds = self.thresholds if request.min_confidence else {}
+            explicit_thresholds = self.thresholds if request.min_confidence else NO_THRESHOLDS
             phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, explicit_thresholds))
             phonetic_ids = [entry.recording.id for entry in phonetic_entries]
             phonetic_count, facet_clause = len(phonetic_ids), self.match_clause
@@ -110,7 +125,7 @@ class _Search:
             results=tuple(self._build_results(entries)),
             text_count=text_count,
             phonetic_count=phonetic_count,
-            facets=self.backend.count_facets(self._restrict(facet_clause)),
+            facets=self.backend.count_facets(self._restrict_clause(facet_clause)),
             min_confidence=self.threshold,
             did_you_mean=(
                 None
@@ -119,10 +134,34 @@ class _Search:
             ),
         )
 
-    def _restrict(self, clause: Clause) -> Clause:
+    def _restrict_clause(self, clause: Clause) -> Clause:
         return All(required=(clause,), filters=(self.restriction,))
 
-    def _find_spots(self) -> SpotsByRecording:
+    def _exclude_rejected(self, clause: Clause) -> Clause:
+        excluded = (select_recordings(self.rejected_ids),)
+        return All(required=(clause,), excluded=excluded) if self.rejected_ids else clause
+
+    def _get_evidence(self, recording_id: int, leaf: Leaf) -> Evidence:
+        return self.evidence.setdefault(recording_id, {}).setdefault(leaf, Evidence([], []))
+
+    def _add_judgments(self) -> None:
+        leaves = {leaf for leaf in iterate_leaves(self.query.tree) if not leaf.scope}
+        for judgment in self.loader.load_judgments({self.query.keys[leaf] for leaf in leaves}):
+            for leaf in leaves:
+                if self.query.keys[leaf] == judgment.query_key:
+                    self._get_evidence(judgment.recording_id, leaf).judgments.append(judgment)
+
+    def _find_rejected_recordings(self) -> list[int]:
+        """Return the recordings with a rejected hit that have no text match left."""
+        recording_ids = [
+            pk
+            for pk, leaves in self.evidence.items()
+            if not all(item.is_correct for evidence in leaves.values() for item in evidence.judgments)
+        ]
+        entries = self._load_entries(recording_ids, NO_THRESHOLDS)
+        return list({*recording_ids} - {item.recording.id for item in entries if item.is_text_match})
+
+    def _add_spots(self) -> None:
         """Run both phonetic passes for the longest leaves, which are the likeliest to be misrecognized."""
         keys = {
             leaf: key
@@ -130,7 +169,6 @@ class _Search:
             if not (leaf.scope or leaf.is_prefix or leaf.slop) and (key := self._compute_sound_key(leaf))
         }
         leaves = sorted(keys, key=lambda leaf: -len(keys[leaf]))[:MAX_PHONETIC_LEAF_COUNT]
-        spots: SpotsByRecording = defaultdict(lambda: defaultdict(list))
         for leaf in leaves:
             limit = CANDIDATE_BUDGET // len(leaves)
             passage_ids = retrieve_candidates(
@@ -140,8 +178,7 @@ class _Search:
             for spot in match_candidates(
                 leaf.text, candidates, self.loader, self.calibration, self.threshold
             ):
-                spots[spot.recording_id][leaf].append(spot)
-        return dict(spots)
+                self._get_evidence(spot.recording_id, leaf).spots.append(spot)
 
     def _compute_sound_key(self, leaf: Leaf) -> str:
         """Return the leaf's key in the main language, or "" when no spot could reach the threshold."""
@@ -151,38 +188,50 @@ class _Search:
         is_reachable = self.calibration.compute_max_cost(len(key), self.threshold) >= 0
         return key if is_reachable and MIN_PHONETIC_KEY_LENGTH <= len(key) <= MAX_PHONETIC_KEY_LENGTH else ""
 
-    def _find_phonetic_recordings(self, text_ids: list[int]) -> list[int]:
-        """Return the most confident of the recordings that satisfy the query only with their spots."""
-        if not self.spots:
-            return []
+    def _find_phonetic_recordings(self) -> list[int]:
+        """Return the most confident of the recordings that need a spot or a confirmation to match."""
         extra_ids = defaultdict(list)
-        confidences = {}
-        for recording_id, leaf_spots in self.spots.items():
-            confidences[recording_id] = max(
-                spot.confidence for spots in leaf_spots.values() for spot in spots
-            )
-            for leaf in leaf_spots:
-                extra_ids[leaf].append(recording_id)
-        filters = (select_recordings(self.spots), build_match_clause(self.query, extra_ids), self.restriction)
-        clause = All(filters=filters, excluded=(select_recordings(text_ids),))
-        matches = self.backend.search_recordings(clause, len(self.spots))
+        confidences: dict[int, float] = {}
+        for pk, leaves in self.evidence.items():
+            for leaf, (spots, judgments) in leaves.items():
+                values = [spot.confidence for spot in spots] + [1.0 for item in judgments if item.is_correct]
+                if values:
+                    extra_ids[leaf].append(pk)
+                    confidences[pk] = max(confidences.get(pk, 0.0), *values)
+        if not confidences:
+            return []
+        filters = (
+            select_recordings(confidences),
+            build_match_clause(self.query, extra_ids),
+            self.restriction,
+        )
+        clause = All(filters=filters, excluded=(self.match_clause,))
+        matches = self.backend.search_recordings(clause, len(confidences))
         return sorted(matches.ids, key=lambda pk: (-confidences[pk], pk))[:MAX_PHONETIC_RECORDING_COUNT]
 
     def _merge_ids(self, text_ids: list[int], phonetic_ids: list[int], limit: int) -> list[int]:
         if not (self.sort_field and phonetic_ids):
             return text_ids + phonetic_ids
-        clause = self._restrict(Sum((self.match_clause, select_recordings(phonetic_ids))))
+        clause = self._restrict_clause(Sum((self.match_clause, select_recordings(phonetic_ids))))
         return self.backend.search_recordings(clause, limit, self.sort_field).ids
 
     def _load_entries(self, recording_ids: Sequence[int], thresholds: Thresholds) -> list[_Entry]:
         """Match each recording that the database still shows to the viewer, keeping their order."""
-        recordings = self.loader.load_recordings(recording_ids)
-        concordances = self.backend.load_concordances(recordings)
+        if not recording_ids:
+            return []
+        clause = All(filters=(select_recordings(recording_ids), self.restriction))
+        concordances = self.backend.load_concordances(clause, len(recording_ids))
+        recordings: dict[int, RecordingSummary] = {}
+        for has_content in {concordance.has_content for concordance in concordances.values()}:
+            ids = [pk for pk, concordance in concordances.items() if concordance.has_content == has_content]
+            recordings |= self.loader.load_recordings(ids, needs_content=has_content)
         return [
             _Entry(recordings[pk], concordances[pk], match)
             for pk in recording_ids
-            if pk in concordances
-            and (match := match_recording(self.query, concordances[pk], self.spots.get(pk, {}), thresholds))
+            if pk in recordings
+            and (
+                match := match_recording(self.query, concordances[pk], self.evidence.get(pk, {}), thresholds)
+            )
         ]
 
     def _sort_entries(self, entries: list[_Entry]) -> list[_Entry]:

@@ -1,14 +1,14 @@
 """Evaluates a query in one recording: which leaves occur where, and whether the tree is satisfied."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from search.concordance import Concordance
+from search.concordance import TIME_UNITS_PER_SECOND, Concordance, Layout
+from search.documents import Judgment
 from search.patterns import AnalyzedQuery, Pattern
 from search.phonetic import Spot
 from search.query import And, Leaf, Node, Not, Or, Scope
@@ -21,7 +21,15 @@ PHONETIC_RANK = MATCH_RANKS[MatchType.PHONETIC]
 LEVEL_CONFIDENCES = {Level.NAME: 0.8, Level.ROOT: 0.7}
 SHARED_LETTER_WEIGHTS = (0.3, 0.3, 0.3, 0.45, 0.75, 1.0)  # By the number of shared initial letters.
 
-Thresholds = Mapping[MatchType, float]
+Thresholds = Sequence[float]  # By the rank of the match type.
+NO_THRESHOLDS = (0.0,) * len(MatchType)
+
+
+class Evidence(NamedTuple):
+    """What is known of one leaf in one recording besides its text."""
+
+    spots: list[Spot]
+    judgments: list[Judgment]
 
 
 class Grade(NamedTuple):
@@ -32,17 +40,17 @@ class Grade(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """A match in speech: inclusive positions for a text match, or a spot. Better ones sort first."""
+    """A match in the passages: inclusive positions for a text match, or a spot. Better ones sort first."""
 
     rank: int
     negated_confidence: float
     first: int
     last: int
+    query_key: str
     spot: Spot | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class RecordingMatch:
+class RecordingMatch(NamedTuple):
     """`occurrences` has one sorted list per leaf that contributed to the match."""
 
     grade: Grade
@@ -52,17 +60,17 @@ class RecordingMatch:
 def match_recording(
     query: AnalyzedQuery,
     concordance: Concordance,
-    spots: Mapping[Leaf, Sequence[Spot]],
+    evidence: Mapping[Leaf, Evidence],
     thresholds: Thresholds,
 ) -> RecordingMatch | None:
-    """Return the match, or None when the tree fails without the text matches below their threshold."""
+    """Return the match, or None when the tree fails without the matches that are unlikely or rejected."""
 
     def match_node(node: Node) -> RecordingMatch | None:
         match node:
             case Leaf():
-                return _match_leaf(node, query, concordance, spots.get(node, ()), thresholds)
+                return _match_leaf(node, query, concordance, evidence.get(node), thresholds)
             case Not(leaf):
-                is_present = _match_leaf(leaf, query, concordance, (), {})
+                is_present = _match_leaf(leaf, query, concordance, None, NO_THRESHOLDS)
                 return None if is_present else RecordingMatch(Grade(0, -1.0), [])
             case And(children) | Or(children):
                 matches = [match for child in children if (match := match_node(child))]
@@ -82,54 +90,54 @@ def _match_leaf(
     leaf: Leaf,
     query: AnalyzedQuery,
     concordance: Concordance,
-    spots: Sequence[Spot],
+    evidence: Evidence | None,
     thresholds: Thresholds,
 ) -> RecordingMatch | None:
-    grades = [
-        Grade(MATCH_RANKS[pattern.match_type], -confidence)
-        for scope in leaf.scopes
-        if scope != Scope.SPEECH
-        for pattern in query.patterns[leaf]
-        if (confidence := LEVEL_CONFIDENCES.get(pattern.level, 1.0))
-        >= thresholds.get(pattern.match_type, 0.0)
-        and _find_spans(pattern, get_field_name(scope, pattern.level), concordance)
-    ]
-    occurrences = (
-        list(_find_occurrences(query.speech_patterns[leaf], concordance))
-        if Scope.SPEECH in leaf.scopes
-        else []
-    )
-    if spots:
-        occurrences = _merge_spots(occurrences, spots, concordance)
-    minimums = [thresholds.get(match_type, 0.0) for match_type in MatchType]
-    occurrences = sorted(item for item in occurrences if -item.negated_confidence >= minimums[item.rank])
+    grades = []
+    for pattern in query.patterns[leaf]:
+        field = get_field_name(leaf.scope or Scope.METADATA, pattern.level)
+        if concordance.has_metadata_text(field, pattern.terms[0]):
+            grade = Grade(MATCH_RANKS[pattern.match_type], -LEVEL_CONFIDENCES.get(pattern.level, 1.0))
+            find_terms = partial(concordance.find_metadata_terms, field)
+            if -grade.negated_confidence >= thresholds[grade.rank] and _find_spans(pattern, find_terms):
+                grades.append(grade)
+    occurrences = []
+    if concordance.has_content and not leaf.scope:
+        query_key = query.keys[leaf]
+        occurrences = _find_occurrences(query.speech_patterns[leaf], concordance, query_key)
+        if evidence:
+            occurrences = _apply_evidence(occurrences, evidence, concordance.layout, query_key)
+    occurrences = sorted([item for item in occurrences if -item[1] >= thresholds[item[0]]])
     grades += [Grade(*occurrence[:2]) for occurrence in occurrences[:1]]
     return RecordingMatch(min(grades), [occurrences]) if grades else None
 
 
-def _find_occurrences(patterns: list[Pattern], concordance: Concordance) -> Iterator[Occurrence]:
-    """Yield the text matches in speech. Where patterns overlap, the first one keeps the words."""
-    claimed: set[int] = set()
+def _find_occurrences(patterns: list[Pattern], concordance: Concordance, query_key: str) -> list[Occurrence]:
+    """Return the text matches in the passages. Where patterns overlap, the first one keeps the words."""
+    occurrences, claimed, layout = [], set(), concordance.layout
+    confidences, first_sources, extents = layout.confidences, layout.first_sources, layout.extents
     for pattern in patterns:
-        spans = _find_spans(pattern, get_field_name(Scope.SPEECH, pattern.level), concordance)
+        spans = _find_spans(pattern, partial(concordance.find_speech_terms, pattern.level))
         if not spans:
             continue
-        layout = concordance.layout
-        confidences, scale = layout.confidences.data, LEVEL_CONFIDENCES.get(pattern.level, 1.0)
-        first_sources, last_sources = layout.first_sources.data, layout.last_sources.data
-        rank, is_written = MATCH_RANKS[pattern.match_type], pattern.level in (Level.WRITTEN, Level.NAME)
+        if pattern.level not in (Level.WRITTEN, Level.NAME):
+            spans = [(first_sources[first], first_sources[last] + extents[last]) for first, last in spans]
+        rank, scale = MATCH_RANKS[pattern.match_type], -LEVEL_CONFIDENCES.get(pattern.level, 1.0)
+        is_stem = pattern.match_type == MatchType.STEM
         for first, last in spans:
-            if not is_written:
-                first, last = first_sources[first], last_sources[last]
             if first in claimed or last in claimed or last >= len(confidences):
                 continue
-            claimed.update(range(first, last + 1))
-            confidence = sum(confidences[first : last + 1]) / (last + 1 - first) / 100
-            if confidence < 1 and first == last and pattern.match_type == MatchType.STEM:
-                confidence *= _weigh_inflection(
-                    patterns[0].terms[-1], pattern.terms[-1], concordance.words[first]
-                )
-            yield Occurrence(rank, -confidence * scale, first, last)
+            if first == last:
+                claimed.add(first)
+                confidence = confidences[first] / 100
+                if is_stem and confidence < 1:
+                    word = concordance.get_word(first)
+                    confidence *= _weigh_inflection(patterns[0].terms[-1], pattern.terms[-1], word)
+            else:
+                claimed.update(range(first, last + 1))
+                confidence = sum(confidences[first : last + 1]) / (last + 1 - first) / 100
+            occurrences.append(Occurrence(rank, confidence * scale, first, last, query_key))
+    return occurrences
 
 
 @lru_cache(4096)
@@ -141,15 +149,16 @@ def _weigh_inflection(query_word: str, stem_term: str, word: str) -> float:
     return SHARED_LETTER_WEIGHTS[min(Prefix.similarity(query_key, key), len(SHARED_LETTER_WEIGHTS) - 1)]
 
 
-def _find_spans(pattern: Pattern, field: str, concordance: Concordance) -> list[tuple[int, int]]:
-    """Return the first and last index in `field` of each match of `pattern`."""
+def _find_spans(
+    pattern: Pattern, find_terms: Callable[[Sequence[str], bool], list[int]]
+) -> list[tuple[int, int]]:
+    """Return the first and last index of each match of `pattern` in the sequence that `find_terms` reads."""
     if not pattern.slop:
-        starts = concordance.find_terms(field, " ".join(pattern.terms), is_prefix=pattern.is_prefix)
-        return [(start, start + len(pattern.terms) - 1) for start in starts]
+        extent = len(pattern.terms) - 1
+        return [(start, start + extent) for start in find_terms(pattern.terms, pattern.is_prefix)]
     # As in Lucene, each term is shifted by its offset in the phrase, and the slop bounds their spread.
     shifted = [
-        [index - offset for index in concordance.find_terms(field, term)]
-        for offset, term in enumerate(pattern.terms)
+        [index - offset for index in find_terms([term], False)] for offset, term in enumerate(pattern.terms)
     ]
     spans = set()
     for lowest in {index for indexes in shifted for index in indexes} if all(shifted) else ():
@@ -162,21 +171,41 @@ def _find_spans(pattern: Pattern, field: str, concordance: Concordance) -> list[
     return sorted(spans, key=lambda span: (span[1] - span[0], span))
 
 
-def _merge_spots(
-    occurrences: list[Occurrence], spots: Sequence[Spot], concordance: Concordance
+def _apply_evidence(
+    occurrences: list[Occurrence], evidence: Evidence, layout: Layout, query_key: str
 ) -> list[Occurrence]:
-    """A spot on a text match corroborates it; any other spot is a phonetic occurrence."""
-    times = concordance.layout.times.data if occurrences else ()
+    """A spot or a confirmation corroborates the matches that it overlaps, or else is a phonetic occurrence.
+
+    A rejection removes the matches that it overlaps.
+    """
     merged = list(occurrences)
-    for spot in spots:
-        overlaps = [
-            index
-            for index, item in enumerate(occurrences)
-            if spot.start <= times[item.last] and times[item.first] <= spot.end
-        ]
+    confirmations = [_build_confirmed_spot(item, layout) for item in evidence.judgments if item.is_correct]
+    for spot in [*evidence.spots, *filter(None, confirmations)]:
+        overlaps = [index for index, item in enumerate(merged) if _has_overlap(item, spot, layout)]
         for index in overlaps:
             confidence = max(-merged[index].negated_confidence, spot.confidence)
             merged[index] = merged[index]._replace(negated_confidence=-confidence)
         if not overlaps:
-            merged.append(Occurrence(PHONETIC_RANK, -spot.confidence, -1, -1, spot))
-    return merged
+            merged.append(Occurrence(PHONETIC_RANK, -spot.confidence, -1, -1, query_key, spot))
+    rejections = [judgment for judgment in evidence.judgments if not judgment.is_correct]
+    return [item for item in merged if not any(_has_overlap(item, other, layout) for other in rejections)]
+
+
+def _build_confirmed_spot(judgment: Judgment, layout: Layout) -> Spot | None:
+    middle = (judgment.start + judgment.end) / 2 * TIME_UNITS_PER_SECOND
+    if not len(layout.passage_times):
+        return None
+    passage_id = layout.passage_ids[max(bisect_right(layout.passage_times, middle) - 1, 0)]
+    return Spot(judgment.recording_id, passage_id, judgment.start, judgment.end, 1.0)
+
+
+def _has_overlap(occurrence: Occurrence, other: Spot | Judgment, layout: Layout) -> bool:
+    """Compare with the middles of the occurrence's words. Only words of the speech have times."""
+    if occurrence.spot:
+        start = end = (occurrence.spot.start + occurrence.spot.end) / 2
+    elif occurrence.last < len(layout.times):
+        start = (layout.times[occurrence.first] - 0.5) / TIME_UNITS_PER_SECOND
+        end = (layout.times[occurrence.last] + 0.5) / TIME_UNITS_PER_SECOND
+    else:
+        return False
+    return other.start <= end and start <= other.end

@@ -1,8 +1,9 @@
 """Analyzes the leaves of a query into term patterns, under each language of the archive."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise, product
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
 
 from languages import Language, list_languages
 from languages.names import is_known_name
@@ -14,8 +15,7 @@ from search.analysis import (
     is_arabic_script,
     stem_words,
 )
-from search.parser import split_words
-from search.query import And, Leaf, Node, Or, Scope, iterate_leaves
+from search.query import And, Leaf, Node, Or, Scope, compute_query_key, iterate_leaves, split_words
 from search.results import MATCH_RANKS, MatchType
 from search.schema import Level
 
@@ -25,6 +25,10 @@ MAX_PATTERN_COUNT = 384
 MAX_READING_COUNT = 8
 COMPOUND_LENGTHS = range(6, 21)
 MIN_COMPOUND_PART_LENGTH = 2
+MAX_NAME_WORD_COUNT = 5  # Of a vocabulary entry within a longer query.
+MAX_VARIANT_COUNT = 16
+
+Variants = Mapping[str, Sequence[str]]  # The vocabulary's other spellings, by query key.
 
 LEVEL_MATCH_TYPES = {
     Level.WRITTEN: MatchType.EXACT,
@@ -35,8 +39,7 @@ LEVEL_MATCH_TYPES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Pattern:
+class Pattern(NamedTuple):
     """Consecutive terms of one level."""
 
     level: Level
@@ -53,6 +56,7 @@ class AnalyzedQuery:
     tree: Node
     patterns: dict[Leaf, list[Pattern]]
     speech_patterns: dict[Leaf, list[Pattern]]
+    keys: dict[Leaf, str]
 
     def get_patterns(self, leaf: Leaf, scope: Scope) -> list[Pattern]:
         return (self.speech_patterns if scope == Scope.SPEECH else self.patterns)[leaf]
@@ -62,19 +66,29 @@ class AnalyzedQuery:
         return len(self.patterns) > MAX_EXPANDED_LEAF_COUNT
 
 
-def analyze_query(tree: Node, speech_languages: Sequence[Language]) -> AnalyzedQuery:
+def list_vocabulary_keys(tree: Node) -> set[str]:
+    """Return the keys under which the vocabulary may list a part of the query."""
+    leaf_keys = [compute_query_key(leaf.text) for leaf in iterate_leaves(tree, include_excluded=True)]
+    words = " ".join(leaf_keys).split()
+    return {*leaf_keys, *(" ".join(words[run]) for run in _list_runs(len(words)))}
+
+
+def analyze_query(tree: Node, speech_languages: Sequence[Language], variants: Variants) -> AnalyzedQuery:
     # Metadata may be in a language that no recording is in.
     languages = list(dict.fromkeys([*speech_languages, *list_languages()]))
     is_long = len(list(iterate_leaves(tree, include_excluded=True))) > MAX_EXPANDED_LEAF_COUNT
     sources = [_iterate_patterns] if is_long else [_iterate_patterns, _iterate_readings, _iterate_compounds]
     if not is_long:
-        tree = _add_compound_phrases(tree, speech_languages)
+        tree = _add_phrases(tree, speech_languages, variants)
     leaves = list(iterate_leaves(tree, include_excluded=True))
-    query = AnalyzedQuery(tree, {}, {})
+    query = AnalyzedQuery(tree, {}, {}, {leaf: compute_query_key(leaf.text) for leaf in leaves})
     for leaf in leaves:
         is_spoken: dict[Pattern, bool] = {}
         for source, language in product(sources, languages):
             for pattern in source(leaf, language):
+                is_spoken.setdefault(pattern, language in speech_languages)
+        for spelling, language in product(_list_spellings(leaf, variants), languages):
+            for pattern in _iterate_variant_patterns(replace(leaf, text=spelling), language):
                 is_spoken.setdefault(pattern, language in speech_languages)
         ranked = sorted(
             is_spoken, key=lambda pattern: (not is_spoken[pattern], MATCH_RANKS[pattern.match_type])
@@ -135,16 +149,47 @@ def _iterate_compounds(leaf: Leaf, language: Language) -> Iterator[Pattern]:
             yield Pattern(Level.WRITTEN, (joined[:index], joined[index:]), MatchType.VARIANT)
 
 
-def _add_compound_phrases(tree: Node, languages: Sequence[Language]) -> Node:
-    """Let two adjacent unquoted words match the compound that a language joins them into."""
+def _list_spellings(leaf: Leaf, variants: Variants) -> list[str]:
+    """Return the leaf's text with the whole of it, or one run of its words, replaced by a variant."""
+    if leaf.is_prefix or not variants:
+        return []
+    words = split_words(leaf.text)
+    spellings = [
+        " ".join([*words[: run.start], variant, *words[run.stop :]])
+        for run in [slice(0, len(words)), *_list_runs(len(words))]
+        for variant in variants.get(" ".join(words[run]), ())
+    ]
+    return list(dict.fromkeys(spellings))[:MAX_VARIANT_COUNT]
+
+
+def _iterate_variant_patterns(leaf: Leaf, language: Language) -> Iterator[Pattern]:
+    for pattern in _iterate_patterns(leaf, language):
+        if pattern.level != Level.NAME:
+            is_exact = pattern.match_type == MatchType.EXACT
+            yield pattern._replace(match_type=MatchType.VARIANT) if is_exact else pattern
+
+
+def _list_runs(item_count: int) -> list[slice]:
+    return [
+        slice(start, end)
+        for start in range(item_count)
+        for end in range(start + 1, min(start + MAX_NAME_WORD_COUNT, item_count) + 1)
+    ]
+
+
+def _add_phrases(tree: Node, languages: Sequence[Language], variants: Variants) -> Node:
+    """Let adjacent unquoted words match the compound that they form, or the name that they spell."""
     if not isinstance(tree, And):
         return tree
     children = list(tree.children)
-    for index, (left, right) in enumerate(pairwise(tree.children)):
-        if not (isinstance(left, Leaf) and isinstance(right, Leaf)):
+    for run in _list_runs(len(children)):
+        nodes = tree.children[run]
+        words = [node.text for node in nodes if isinstance(node, Leaf) and node == Leaf(node.text)]
+        if len(nodes) < 2 or len(words) < len(nodes):
             continue
-        phrase = Leaf(f"{left.text} {right.text}", is_quoted=True)
-        is_plain = (left, right) == (Leaf(left.text), Leaf(right.text))
-        if is_plain and any(len(language.normalize_text(phrase.text)) == 1 for language in languages):
-            children[index : index + 2] = [Or((child, phrase)) for child in children[index : index + 2]]
+        phrase = Leaf(" ".join(words), is_quoted=True)
+        if compute_query_key(phrase.text) in variants or (
+            len(words) == 2 and any(len(language.normalize_text(phrase.text)) == 1 for language in languages)
+        ):
+            children[run] = [Or((child, phrase)) for child in children[run]]
     return And(tuple(children))

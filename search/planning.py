@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields
 
-from languages import get_language
+from languages import resolve_language_code
 from search.clauses import All, Best, Clause, Constant, Phrase, Prefix, Range, Sum, Term, TermSet
 from search.documents import Visibility
 from search.patterns import AnalyzedQuery, Pattern
 from search.query import And, Leaf, Node, Not, Or, Scope, iterate_leaves
 from search.request import Filters
 from search.results import MatchType
-from search.schema import Level, get_field_name
+from search.schema import Level, format_catalog_access, get_field_name
 
 # The steps exceed any BM25 sum, so that the match type ranks first and then a confident recognition.
 MATCH_SCORES = {MatchType.EXACT: 4000.0, MatchType.VARIANT: 3000.0, MatchType.STEM: 500.0}
@@ -28,18 +28,33 @@ BM25_BOOSTS = {
 
 def build_filter_clause(visibility: Visibility, filters: Filters = Filters()) -> All:  # noqa: B008
     """Return the clause that every backend query is restricted by. It applies to both indexes."""
-    clauses: list[Clause] = [TermSet("access", visibility.access_levels)]
+    clauses: list[Clause] = [_build_access_clause(visibility)]
     for field in fields(filters):
         values = getattr(filters, field.name)
         if field.name == "language":
-            values = tuple(get_language(code).code for code in values)
+            values = tuple(map(resolve_language_code, values))
         if isinstance(values, tuple) and values:
             clauses.append(TermSet(field.name, values))
     if filters.date_from or filters.date_to:
         first_date, last_date = filters.date_from or datetime.date.min, filters.date_to or datetime.date.max
         clauses.append(Range("day", first_date.toordinal(), last_date.toordinal()))
-    excluded = (select_recordings(visibility.hidden_ids),) if visibility.hidden_ids else ()
-    return All(filters=tuple(clauses), excluded=excluded)
+    excluded: list[Clause] = [select_recordings(visibility.hidden_ids)] if visibility.hidden_ids else []
+    if visibility.withheld_ids:
+        full_documents = TermSet("access", visibility.access_levels)
+        excluded.append(All(filters=(select_recordings(visibility.withheld_ids), full_documents)))
+    return All(filters=tuple(clauses), excluded=tuple(excluded))
+
+
+def _build_access_clause(visibility: Visibility) -> Clause:
+    """Select one document per visible recording: the full one, or else its catalog copy."""
+    catalog_levels = [level for level in visibility.access_levels if level not in visibility.content_levels]
+    content_levels = [level for level in visibility.access_levels if level in visibility.content_levels]
+    clause = TermSet("access", (*content_levels, *map(format_catalog_access, catalog_levels)))
+    if not visibility.granted_ids:
+        return clause
+    granted = select_recordings(visibility.granted_ids)
+    full_documents = TermSet("access", visibility.access_levels)
+    return Sum((All(filters=(clause,), excluded=(granted,)), All(filters=(granted, full_documents))))
 
 
 def select_recordings(recording_ids: Iterable[int]) -> TermSet:

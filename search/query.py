@@ -8,7 +8,7 @@ from languages import get_language
 
 
 class Scope(StrEnum):
-    """A searchable part of a recording. METADATA includes TITLE, SPEAKER and COLLECTION."""
+    """A searchable part of a recording. SPEECH has every tier. METADATA includes the three after it."""
 
     SPEECH = "speech"
     METADATA = "metadata"

@@ -1,18 +1,19 @@
 """Analyzes a recording into the field values of its index documents."""
 
-from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
-from languages import Language, get_language
-from search.analysis import PLACEHOLDER, AnalyzedText, analyze_text, detect_metadata_language
-from search.concordance import Layout
-from search.documents import PassageText, RecordingDocument, RecordingSummary
+from languages import Language, get_language, resolve_language_code
+from search.analysis import PLACEHOLDER, analyze_text, detect_metadata_language
+from search.concordance import pack_concordance
+from search.documents import SPEECH_TIER, PassageText, RecordingDocument, RecordingSummary
+from search.layout import AnalyzedContent, analyze_passages
 from search.query import Scope
-from search.schema import Level, get_field_name
+from search.schema import Level, format_catalog_access, get_field_name
 from search.sounds import fold_sounds, fold_word_sounds, list_continuations, list_pair_keys
 
 MIN_VOCABULARY_CONFIDENCE = 70  # Hundredths.
@@ -23,47 +24,42 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class RecordingRecords:
-    """Values by field name; see search.schema."""
+    """Values by field name; see search.schema.
+
+    `catalog_copy` is the recording without its passages. A viewer who may see only the metadata searches it
+    instead of `recording`, so no match, count, facet or suggestion can depend on the content.
+    """
 
     recording: Record
     passages: list[Record]
+    catalog_copy: Record | None = None
 
 
 def build_records(document: RecordingDocument) -> RecordingRecords:
-    recording, passage_texts = document.recording, document.passages.values()
-    languages = {code: get_language(code) for code in {passage.language for passage in passage_texts}}
-    speakers = sorted({passage.speaker for passage in passage_texts if passage.speaker})
-    shared = _build_filter_values(recording, speakers, [language.code for language in languages.values()])
-    speech: dict[Level, list[str]] = {level: [] for level in Level}
-    layout_builder = _LayoutBuilder()
-    passages = []
-    for passage_id, passage in document.passages.items():
-        language = languages[passage.language]
-        analysis = analyze_text(passage.text, language)
-        for level, sequence in analysis.terms.items():
-            speech[level] += sequence
-        layout_builder.add_passage(passage_id, passage, analysis)
-        passages.append({**shared, "id": passage_id, **_build_sound_values(passage, analysis, language)})
-    layout = layout_builder.build_layout()
-    terms = {Scope.SPEECH: speech, **_analyze_metadata(recording, speakers)}
-    confident_words = compress(
-        speech[Level.WRITTEN], (layout.confidences >= MIN_VOCABULARY_CONFIDENCE).tolist()
-    )
+    content = analyze_passages(document.passages) if document.passages else None
+    filter_values = _build_filter_values(document)
+    passages, catalog_copy = [], None
+    if content:
+        languages = {code: get_language(code) for code in _list_language_codes(document.passages.values())}
+        passages = [
+            {**filter_values, "id": pk, **_build_sound_values(passage, words, languages[passage.language])}
+            for (pk, passage), words in zip(document.passages.items(), content.passage_words, strict=True)
+            if passage.tier == SPEECH_TIER
+        ]
+    if document.has_catalog_copy:
+        catalog_copy = build_records(replace(document, passages={}, has_catalog_copy=False)).recording
+        catalog_copy["access"] = [format_catalog_access(document.recording.access)]
     record = {
-        **shared,
-        **{
-            get_field_name(scope, level): " ".join(sequence)
-            for scope, sequences in terms.items()
-            for level, sequence in sequences.items()
-            if sequence.count(PLACEHOLDER) < len(sequence)
-        },
-        "id": recording.id,
-        "vocabulary": sorted({*confident_words, *terms[Scope.METADATA][Level.WRITTEN]} - {PLACEHOLDER}),
-        "layout": layout.pack(),
-        "duration": round(recording.duration),
-        **compute_sort_keys(recording),
+        **filter_values,
+        **_build_text_values(document, filter_values.get("speaker", []), content),
+        **compute_sort_keys(document.recording),
+        "id": document.recording.id,
+        "duration": round(document.recording.duration) if passages else 0,
+        "text_language": _resolve_language_codes(
+            {document.recording.language, *_list_language_codes(document.passages.values())}
+        ),
     }
-    return RecordingRecords(record, passages)
+    return RecordingRecords(record, passages, catalog_copy)
 
 
 def compute_sort_keys(recording: RecordingSummary) -> dict[str, int]:
@@ -75,96 +71,106 @@ def compute_sort_keys(recording: RecordingSummary) -> dict[str, int]:
     }
 
 
-def _build_filter_values(recording: RecordingSummary, speakers: list[str], languages: list[str]) -> Record:
-    date = recording.earliest_date
-    return {
-        "recording_id": recording.id,
+def _build_filter_values(document: RecordingDocument) -> Record:
+    recording, date = document.recording, document.recording.earliest_date
+    speech = [passage for passage in document.passages.values() if passage.tier == SPEECH_TIER]
+    language_codes = {recording.language, *document.other_languages, *_list_language_codes(speech)}
+    keywords = {
         "recording": [recording.public_id],
         "access": [recording.access],
-        "day": date.toordinal() if date else 0,
         "year": [f"{date.year:04}"] if date else [],
         "collection": [recording.collection] if recording.collection else [],
-        "language": sorted({get_language(recording.language).code, *languages} - {""}),
-        "speaker": speakers,
-        "subject": sorted(set(recording.subjects)),
+        "language": _resolve_language_codes(language_codes),
+        "speaker": sorted({passage.speaker for passage in speech} - {""}),
         "transcript_status": [recording.transcript_status],
+        **{kind: sorted(set(names)) for kind, names in document.terms.items()},
+    }
+    return {
+        "recording_id": recording.id,
+        "day": date.toordinal() if date else 0,
+        **{field: values for field, values in keywords.items() if values},
     }
 
 
-def _analyze_metadata(
-    recording: RecordingSummary, speakers: list[str]
-) -> dict[Scope, dict[Level, list[str]]]:
-    values = {
-        Scope.TITLE: [recording.title],
+def _list_language_codes(passages: Iterable[PassageText]) -> set[str]:
+    return {passage.language for passage in passages}
+
+
+def _resolve_language_codes(codes: set[str]) -> list[str]:
+    return sorted(set(map(resolve_language_code, codes)) - {""})
+
+
+def _build_text_values(
+    document: RecordingDocument, speakers: list[str], content: AnalyzedContent | None
+) -> Record:
+    metadata = _analyze_metadata(document, speakers)
+    vocabulary = set(metadata.get(get_field_name(Scope.METADATA, Level.WRITTEN), "").split())
+    speech: Mapping[Level, list[str]] = {}
+    if content:
+        speech = {level: terms for level, terms in content.terms.items() if _has_terms(terms)}
+        is_confident = content.layout.confidences >= MIN_VOCABULARY_CONFIDENCE
+        vocabulary.update(compress(content.terms[Level.WRITTEN], is_confident.tolist()))
+    return {
+        **metadata,
+        **{get_field_name(Scope.SPEECH, level): " ".join(terms) for level, terms in speech.items()},
+        "vocabulary": list(vocabulary - {PLACEHOLDER}),
+        "concordance": pack_concordance(speech, content.layout if content else None, metadata),
+    }
+
+
+def _has_terms(terms: list[str]) -> bool:
+    return any(map(PLACEHOLDER.__ne__, terms))
+
+
+def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[str, str]:
+    """Return the space-separated terms of each metadata field that has any."""
+    recording = document.recording
+    texts = {
+        Scope.TITLE: [recording.title, *document.other_titles],
         Scope.SPEAKER: speakers,
         Scope.COLLECTION: [recording.collection],
+        Scope.METADATA: [
+            recording.description,
+            recording.identifier,
+            *re.findall(r"\d{4}", recording.date),
+            *(name for names in document.terms.values() for name in names),
+            *document.other_texts,
+        ],
     }
-    other_values = [recording.description, recording.date[:4], *recording.subjects]
-    values[Scope.METADATA] = [recording.title, recording.collection, *speakers, *other_values]
-    terms: dict[Scope, dict[Level, list[str]]] = {scope: {level: [] for level in Level} for scope in values}
-    for scope, texts in values.items():
-        for text in filter(None, texts):
-            analysis = analyze_text(text, detect_metadata_language(text, recording.language))
-            for level in Level:
-                # The placeholder keeps a phrase from running across two values.
-                terms[scope][level] += [*analysis.terms[level], PLACEHOLDER]
-    return terms
+    values = {
+        scope: [_analyze_value(text, recording.language) for text in scope_texts if text]
+        for scope, scope_texts in texts.items()
+    }
+    values[Scope.METADATA] = [value for scope_values in values.values() for value in scope_values]
+    # The placeholder keeps a phrase from running across two values.
+    return {
+        get_field_name(scope, level): f" {PLACEHOLDER} ".join(filter(None, sequences))
+        for scope, scope_values in values.items()
+        for level, sequences in zip(Level, zip(*scope_values, strict=True), strict=False)
+        if any(sequences)
+    }
 
 
-class _LayoutBuilder:
-    def __init__(self) -> None:
-        self._passage_starts: dict[int, int] = {}
-        self._word_columns: tuple[list[int], ...] = ([], [], [])  # Starts, ends and confidences.
-        self._first_sources: list[int] = []
-        self._last_sources: list[int] = []
-
-    def add_passage(self, passage_id: int, passage: PassageText, analysis: AnalyzedText) -> None:
-        offset, written, normalized = (
-            len(self._word_columns[0]),
-            analysis.written_tokens,
-            analysis.normalized_tokens,
-        )
-        self._passage_starts[passage_id] = offset
-        columns = [passage.starts, passage.ends, passage.confidences]
-        if analysis.terms[Level.WRITTEN] != passage.words:
-            indexes = passage.locate_words([token.start for token in written])
-            columns = [[column[index] for index in indexes] for column in columns]
-        for values, column in zip(self._word_columns, columns, strict=True):
-            values += column
-        ends = [token.end for token in written]
-        if ends == [token.end for token in normalized]:
-            self._first_sources += range(offset, offset + len(ends))
-            self._last_sources += range(offset, offset + len(ends))
-            return
-        # A symbol such as % is spoken but is no written token, so positions are clamped to the passage.
-        starts, last_index = [token.start for token in written], max(len(written) - 1, 0)
-        self._first_sources += [
-            offset + bisect_right(ends, token.start, 0, last_index) for token in normalized
-        ]
-        self._last_sources += [offset + bisect_left(starts, token.end) - 1 for token in normalized]
-
-    def build_layout(self) -> Layout:
-        starts, ends, confidences = np.array(self._word_columns, np.int64)
-        first_sources = np.array(self._first_sources, np.int32)
-        return Layout(
-            np.array(list(self._passage_starts), np.int64),
-            np.array(list(self._passage_starts.values()), np.int32),
-            ((starts + ends) / 2000).astype(np.float32),
-            (confidences // 10).clip(0, 100).astype(np.uint8),
-            first_sources,
-            np.maximum(first_sources, np.array(self._last_sources, np.int32)),
-        )
+def _analyze_value(text: str, recording_language: str) -> tuple[str, ...]:
+    return _join_terms(text, detect_metadata_language(text, recording_language))
 
 
-def _build_sound_values(passage: PassageText, analysis: AnalyzedText, language: Language) -> Record:
-    """Index the open-vocabulary letters in full, and of the words only their own keys."""
-    word_keys = list(filter(None, map(fold_word_sounds, analysis.terms[Level.NORMALIZED])))
+@lru_cache(1024)  # Collections, subjects and rights statements recur.
+def _join_terms(text: str, language: Language) -> tuple[str, ...]:
+    """Return the space-separated terms of each level, or "" for a level that has none."""
+    terms = analyze_text(text, language).terms
+    return tuple(" ".join(terms[level]) if _has_terms(terms[level]) else "" for level in Level)
+
+
+def _build_sound_values(passage: PassageText, words: list[str], language: Language) -> Record:
+    """Index the open-vocabulary letters in full, and of the normalized `words` only their own keys."""
+    word_keys = list(filter(None, map(fold_word_sounds, words)))
     letter_keys = fold_sounds(passage.letters).split()
     keys = letter_keys or word_keys
     continuations = list_continuations(keys)
-    roots = language.root_rule.split_roots("".join(continuations)) if language.root_rule else ()
+    sounds = "".join(continuations)
     return {
         "sounds": " ".join([*word_keys, *letter_keys, *list_pair_keys(keys, continuations)]),
-        "roots": " ".join(roots),
-        "ngrams": ["".join(continuations)],
+        "roots": " ".join(language.root_rule.split_roots(sounds)) if language.root_rule else "",
+        "ngrams": sounds,
     }

@@ -24,7 +24,11 @@ class Filters:
     collection: tuple[str, ...] = ()
     language: tuple[str, ...] = ()
     speaker: tuple[str, ...] = ()
+    series: tuple[str, ...] = ()
+    person: tuple[str, ...] = ()
+    genre: tuple[str, ...] = ()
     subject: tuple[str, ...] = ()
+    place: tuple[str, ...] = ()
     transcript_status: tuple[str, ...] = ()
     recording: tuple[str, ...] = ()  # Public ids.
     date_from: datetime.date | None = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from search.documents import RecordingSummary
+from search.documents import SPEECH_TIER, RecordingSummary
 
 
 class MatchType(StrEnum):
@@ -32,6 +32,8 @@ class Hit:
     after: str = ""
     speaker: str | None = None
     language: str = ""
+    tier: str = SPEECH_TIER
+    query_key: str = ""  # The word or phrase of the query that matched; see search.query.compute_query_key.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class SearchResponse:
     results: tuple[Result, ...] = ()
     text_count: int = 0
     phonetic_count: int = 0
-    # Keys: collection, language, speaker, subject, transcript_status (most frequent first), year (ascending).
+    # By search.schema.FACET_FIELDS. Years are ascending, and other values the most frequent first.
     facets: dict[str, list[FacetCount]] = field(default_factory=dict)
     min_confidence: float = 0.0  # The threshold that phonetic hits passed.
     did_you_mean: str | None = None
@@ -90,6 +92,7 @@ def _serialize_result(result: Result) -> dict[str, Any]:
     return {
         "recording": {
             "id": recording.public_id,
+            "identifier": recording.identifier or None,
             "title": recording.title,
             "url": recording.url,
             "collection": recording.collection or None,
@@ -111,6 +114,8 @@ def _serialize_result(result: Result) -> dict[str, Any]:
                 "before": hit.before,
                 "after": hit.after,
                 "speaker": hit.speaker,
+                "tier": hit.tier,
+                "query_key": hit.query_key,
             }
             for hit in result.hits
         ],

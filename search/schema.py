@@ -1,12 +1,13 @@
 """The fields of the two indexes. Each backend maps the field types to its own."""
 
 from enum import Enum, StrEnum, auto
+from functools import cache
 
 from languages import get_analysis_version
 from search.query import Scope
 
 # Increment it with any change to the fields or to their terms: indexes of another version are rebuilt.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 MIN_NGRAM_LENGTH = 4
 MAX_NGRAM_LENGTH = 5
@@ -28,7 +29,7 @@ class Level(StrEnum):
 
 
 class FieldType(Enum):
-    SEQUENCE = auto()  # Space-separated terms, indexed with positions and stored.
+    SEQUENCE = auto()  # Space-separated terms, indexed with positions.
     TERMS = auto()  # Space-separated terms, indexed without frequencies.
     VOCABULARY = auto()  # A list of terms that can be enumerated by prefix.
     NGRAMS = auto()  # A list of strings, indexed as their character n-grams.
@@ -38,9 +39,16 @@ class FieldType(Enum):
     BYTES = auto()  # Stored only.
 
 
-FACET_FIELDS = ("collection", "language", "speaker", "subject", "transcript_status", "year")
+TERM_FIELDS = ("series", "person", "genre", "subject", "place")
+FACET_FIELDS = ("collection", "language", "speaker", *TERM_FIELDS, "transcript_status", "year")
 
 
+def format_catalog_access(access_level: str) -> str:
+    """Return the `access` value of a catalog copy; see search.records.RecordingRecords."""
+    return f"{access_level}/catalog"
+
+
+@cache
 def get_field_name(scope: Scope, level: Level) -> str:
     return f"{scope}_{level}"
 
@@ -59,8 +67,9 @@ FIELDS = {
         **dict.fromkeys(FACET_FIELDS, FieldType.FACET),
         **{get_field_name(scope, level): FieldType.SEQUENCE for scope in Scope for level in Level},
         "vocabulary": FieldType.VOCABULARY,  # Metadata words and confidently recognized words.
-        "layout": FieldType.BYTES,  # See search.concordance.
-        "duration": FieldType.INTEGER,
+        "concordance": FieldType.BYTES,  # See search.concordance.
+        "text_language": FieldType.FACET,  # The languages of all tiers, under which a query is analyzed.
+        "duration": FieldType.INTEGER,  # 0 without speech.
         "newest": FieldType.INTEGER,  # Unique ascending sort keys.
         "oldest": FieldType.INTEGER,
     },

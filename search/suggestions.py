@@ -9,10 +9,10 @@ from rapidfuzz.distance import OSA
 
 from search.backends.base import Backend
 from search.clauses import All, Clause, Fuzzy
-from search.parser import check_query_limits, split_words
+from search.parser import check_query_limits
 from search.patterns import AnalyzedQuery
 from search.planning import build_match_clause
-from search.query import Leaf, Scope, iterate_leaves
+from search.query import Leaf, Scope, iterate_leaves, split_words
 from search.schema import Level, get_field_name
 
 MIN_PREFIX_LENGTH = 2
@@ -20,6 +20,7 @@ COMPLETION_LIMIT = 8
 MIN_CORRECTED_LENGTH = 4
 MAX_CORRECTED_WORD_COUNT = 4
 SAMPLE_RECORDING_COUNT = 5
+MAX_CHARACTER_SIZE = 4  # Bytes of UTF-8.
 
 
 def complete_text(text: str, backend: Backend, restriction: Clause) -> list[str]:
@@ -56,19 +57,15 @@ def _has_match(leaf: Leaf, query: AnalyzedQuery, backend: Backend, restriction: 
 
 
 def _find_nearest_word(word: str, backend: Backend, restriction: Clause) -> str | None:
-    fields = [get_field_name(scope, Level.WRITTEN) for scope in (Scope.SPEECH, Scope.METADATA)]
+    metadata_field, length = get_field_name(Scope.METADATA, Level.WRITTEN), len(word.encode())
     for distance in (1, 2) if len(word) >= 6 else (1,):
         clause = All(filters=(Fuzzy("vocabulary", word, distance), restriction))
-        concordances = backend.load_concordances(
-            backend.search_recordings(clause, SAMPLE_RECORDING_COUNT).ids
-        )
-        counts = Counter(
-            term
-            for concordance in concordances.values()
-            for field in fields
-            for term in concordance.list_terms(field)
-        )
-        matches = process.extract(word, list(counts), scorer=OSA.distance, score_cutoff=distance, limit=None)
-        if matches:
-            return min(matches, key=lambda match: (match[1], -counts[match[0]], match[0]))[0]
+        margin = distance * (1 if word.isascii() else MAX_CHARACTER_SIZE)
+        counts: Counter[str] = Counter()
+        for concordance in backend.load_concordances(clause, SAMPLE_RECORDING_COUNT).values():
+            words = concordance.count_words(range(length - margin, length + 2 * margin + 1), metadata_field)
+            near = process.extract(word, list(words), scorer=OSA.distance, score_cutoff=distance, limit=None)
+            counts.update({match[0]: words[match[0]] for match in near})
+        if counts:
+            return min(counts, key=lambda other: (OSA.distance(word, other), -counts[other], other))
     return None

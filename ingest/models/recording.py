@@ -19,6 +19,10 @@ def generate_public_id() -> str:
     return "".join(secrets.choice(PUBLIC_ID_ALPHABET) for _index in range(PUBLIC_ID_LENGTH))
 
 
+def format_recording_path(public_id: str) -> str:
+    return f"/recordings/{public_id}/"
+
+
 class Access(models.TextChoices):
     PRIVATE = "private", _("Private")
     PUBLIC = "public", _("Public")
@@ -113,7 +117,7 @@ class Recording(models.Model):
         record_changes([self.pk], keeps_text=True)
 
     def get_absolute_url(self) -> str:
-        return f"/recordings/{self.public_id}/"
+        return format_recording_path(self.public_id)
 
     def derive_date_range(self) -> None:
         """An open interval, such as ../1977, sorts and filters by its known end."""

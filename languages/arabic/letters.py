@@ -57,7 +57,7 @@ def normalize_letters(word: str) -> str:
     """Remove diacritics, and fold hamza seats, tāʾ marbūṭa and alif maqṣūra to plain letters."""
     if not _FOLDED_CHARACTER.search(word):
         return word
-    return _HAMZA_SEATS.apply(remove_diacritics(word)).translate(_NORMAL_LETTERS)
+    return _HAMZA_SEATS.rewrite_text(remove_diacritics(word)).translate(_NORMAL_LETTERS)
 
 
 def unify_hamza(word: str) -> str:
@@ -67,4 +67,4 @@ def unify_hamza(word: str) -> str:
 
 def phonetize_word(word: str) -> tuple[str, ...]:
     """Return IPA phones. Short vowels and gemination appear only where `word` has diacritics."""
-    return tuple(filter(None, map(_PHONES.get, _PRONUNCIATION.apply(word.translate(_LETTER_FORMS)))))
+    return tuple(filter(None, map(_PHONES.get, _PRONUNCIATION.rewrite_text(word.translate(_LETTER_FORMS)))))

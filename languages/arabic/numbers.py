@@ -50,9 +50,9 @@ class ArabicNumbers(NumberGrammar):
         for scale, singular, plural in _SCALES:
             count, number = divmod(number, scale)
             if count in (1, 2):
-                groups.append(singular if count == 1 else self._inflect(f"{singular}ان"))
+                groups.append(singular if count == 1 else self._inflect_word(f"{singular}ان"))
             elif count:
-                amount = self._inflect("مائتا") if count == 200 else self._spell_group(count, False)
+                amount = self._inflect_word("مائتا") if count == 200 else self._spell_group(count, False)
                 groups.append(f"{amount} {plural if 3 <= count % 100 <= 10 else singular}")
         if number or not groups:
             groups.append(self._spell_group(number, self.is_feminine))
@@ -77,14 +77,14 @@ class ArabicNumbers(NumberGrammar):
         if 11 <= remainder <= 19:
             irregular = ("إحدى", "اثنتا") if is_feminine else ("أحد", "اثنا")
             unit_word = irregular[units - 1] if units <= 2 else unit_words[units]
-            parts.append(f"{self._inflect(unit_word)} {'عشرة' if is_feminine else 'عشر'}")
+            parts.append(f"{self._inflect_word(unit_word)} {'عشرة' if is_feminine else 'عشر'}")
         elif remainder >= 20:
             parts += [unit_words[units], _TENS[tens]] if units else [_TENS[tens]]
         elif remainder or not hundreds:
             parts.append(unit_words[remainder])
-        return " و".join(map(self._inflect, parts))
+        return " و".join(map(self._inflect_word, parts))
 
-    def _inflect(self, word: str) -> str:
+    def _inflect_word(self, word: str) -> str:
         return _OBLIQUE_FORMS.get(word, word) if self.is_oblique else word
 
 

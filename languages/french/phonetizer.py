@@ -68,4 +68,4 @@ def phonetize_word(word: str) -> tuple[str, ...]:
     if word in _COMMON_WORDS:
         return tuple(_COMMON_WORDS[word])
     letters = "".join(filter(str.isalpha, word))
-    return tuple(filter(None, map(_PHONES.get, _RULES.apply(letters))))
+    return tuple(filter(None, map(_PHONES.get, _RULES.rewrite_text(letters))))

@@ -52,7 +52,9 @@ _VOWEL_DELETION = Substitutions((rf"\A({_CONSONANT}*([aeiou]){_CONSONANT}h?)\2(?
 
 def stem_word(word: str) -> str:
     """Return the stem of a normalized `word`."""
-    return _VOWEL_DELETION.apply(_STEM_FOLDS.apply(_strip_suffixes(_SPELLING_FOLDS.apply(word))))
+    return _VOWEL_DELETION.rewrite_text(
+        _STEM_FOLDS.rewrite_text(_strip_suffixes(_SPELLING_FOLDS.rewrite_text(word)))
+    )
 
 
 def _strip_suffixes(stem: str) -> str:
@@ -77,10 +79,12 @@ def _strip_suffixes(stem: str) -> str:
 
 @cache
 def _load_listed_stems() -> dict[str, str]:
-    stems = {word: word for word in map(_SPELLING_FOLDS.apply, read_word_list(__file__, "stems.txt"))}
-    stems.update({_VOWEL_DELETION.apply(stem): stem for stem in stems})
+    stems = {word: word for word in map(_SPELLING_FOLDS.rewrite_text, read_word_list(__file__, "stems.txt"))}
+    stems.update({_VOWEL_DELETION.rewrite_text(stem): stem for stem in stems})
     for row in read_word_rows(__file__, "irregular.txt"):
-        stems.update(dict.fromkeys(map(_SPELLING_FOLDS.apply, row), _SPELLING_FOLDS.apply(row[0])))
+        stems.update(
+            dict.fromkeys(map(_SPELLING_FOLDS.rewrite_text, row), _SPELLING_FOLDS.rewrite_text(row[0]))
+        )
     for form, stem in list(stems.items()):
         for ending in _BOUND_ENDINGS.get(form[-1], ()):
             stems.setdefault(form[:-1] + ending, stem)

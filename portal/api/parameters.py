@@ -42,7 +42,11 @@ class SearchParameters(serializers.Serializer):
     collection = _create_filter_field()
     language = _create_filter_field()
     speaker = _create_filter_field()
+    series = _create_filter_field()
+    person = _create_filter_field()
+    genre = _create_filter_field()
     subject = _create_filter_field()
+    place = _create_filter_field()
     transcript_status = _create_filter_field()
     recording = _create_filter_field()
 

@@ -20,7 +20,7 @@ _FACET_AGGREGATIONS = {
     for name in FACET_FIELDS
 }
 _SUMMARY_AGGREGATIONS = {
-    "language": {"terms": {"field": "language", "size": MAX_FACET_VALUES}},
+    "language": {"terms": {"field": "text_language", "size": MAX_FACET_VALUES}},
     "duration": {"sum": {"field": "duration"}},
 }
 
@@ -80,7 +80,8 @@ class Backend(ABC):
         """Return the number of passages that hold each term. Deleted passages may be counted."""
 
     @abstractmethod
-    def load_concordances(self, recording_ids: Collection[int]) -> dict[int, Concordance]: ...
+    def load_concordances(self, clause: Clause, limit: int) -> dict[int, Concordance]:
+        """Return the concordances of at most `limit` recordings that match `clause`, by id."""
 
     @abstractmethod
     def complete_prefix(self, prefix: str, clause: Clause, limit: int) -> list[str]:
@@ -107,3 +108,5 @@ def iterate_records(records: RecordingRecords) -> Iterable[tuple[IndexName, dict
     for passage in records.passages:
         yield IndexName.PASSAGES, passage
     yield IndexName.RECORDINGS, records.recording
+    if records.catalog_copy:
+        yield IndexName.RECORDINGS, records.catalog_copy

@@ -15,14 +15,9 @@ from search.clauses import All, Clause, Prefix, TermSet
 from search.concordance import Concordance
 from search.errors import BackendError, MissingIndexError
 from search.records import RecordingRecords
-from search.schema import FIELDS, FieldType, IndexName
+from search.schema import IndexName
 
 BULK_BYTE_COUNT = 5_000_000
-CONCORDANCE_FIELDS = [
-    name
-    for name, field_type in FIELDS[IndexName.RECORDINGS].items()
-    if field_type in (FieldType.SEQUENCE, FieldType.BYTES)
-]
 
 
 class ClusterBackend(Backend):
@@ -64,18 +59,18 @@ class ClusterBackend(Backend):
         targets = {name: alias + suffix for name, alias in self._aliases.items()}
         writer = _ClusterWriter(self._client, targets, is_alias=generation is None)
         yield writer
-        writer.commit()
+        writer.commit_changes()
 
     def search_recordings(self, clause: Clause, limit: int, sort_field: str | None = None) -> Matches:
         sort = [{sort_field: "asc"}] if sort_field else [{"_score": "desc"}, {"id": "asc"}]
-        hits = self._search(
+        hits = self._search_index(
             IndexName.RECORDINGS, clause, size=limit, sort=sort, track_total_hits=True, **_IDS_ONLY
         )
         return Matches(hits["hits"]["total"]["value"], _read_ids(hits))
 
     def search_passages(self, clause: Clause, limit: int) -> list[int]:
         return _read_ids(
-            self._search(IndexName.PASSAGES, clause, size=limit, track_total_hits=False, **_IDS_ONLY)
+            self._search_index(IndexName.PASSAGES, clause, size=limit, track_total_hits=False, **_IDS_ONLY)
         )
 
     def count_passages(self) -> int:
@@ -95,18 +90,10 @@ class ClusterBackend(Backend):
         statistics = response.get("term_vectors", {}).get(field, {}).get("terms", {})
         return [statistics.get(term, {}).get("doc_freq", 0) for term in terms]
 
-    def load_concordances(self, recording_ids: Collection[int]) -> dict[int, Concordance]:
-        if not recording_ids:
-            return {}
-        clause = TermSet("recording_id", tuple(recording_ids))
-        response = self._search(
-            IndexName.RECORDINGS, clause, size=len(recording_ids), _source=CONCORDANCE_FIELDS
-        )
-        concordances = {}
-        for hit in response["hits"]["hits"]:
-            packed_layout = base64.b64decode(hit["_source"].pop("layout"))
-            concordances[int(hit["_id"])] = Concordance(hit["_source"], packed_layout)
-        return concordances
+    def load_concordances(self, clause: Clause, limit: int) -> dict[int, Concordance]:
+        response = self._search_index(IndexName.RECORDINGS, clause, size=limit, _source=["id", "concordance"])
+        sources = [hit["_source"] for hit in response["hits"]["hits"]]
+        return {source["id"]: Concordance(base64.b64decode(source["concordance"])) for source in sources}
 
     def complete_prefix(self, prefix: str, clause: Clause, limit: int) -> list[str]:
         # A prefix is one token, so it has no character that Lucene's regular expressions reserve.
@@ -118,9 +105,9 @@ class ClusterBackend(Backend):
 
     def run_aggregations(self, clause: Clause, aggregations: dict[str, Any]) -> dict[str, Any]:
         options = {"size": 0, "aggregations": aggregations, "track_total_hits": False}
-        return self._search(IndexName.RECORDINGS, clause, **options)["aggregations"]
+        return self._search_index(IndexName.RECORDINGS, clause, **options)["aggregations"]
 
-    def _search(self, name: IndexName, clause: Clause, **options: Any) -> dict[str, Any]:
+    def _search_index(self, name: IndexName, clause: Clause, **options: Any) -> dict[str, Any]:
         body = {"query": compile_clause(clause), **options}
         path = f"/{self._aliases[name]}/_search"
         return self._client.send_request("POST", path, body, allow_partial_search_results="false")
@@ -147,13 +134,14 @@ class _ClusterWriter:
 
     def add_recording(self, records: RecordingRecords) -> None:
         for name, record in iterate_records(records):
-            action = {"index": {"_index": self._targets[name], "_id": str(record["id"])}}
+            document_id = f"{record['id']}{'-catalog' if record is records.catalog_copy else ''}"
+            action = {"index": {"_index": self._targets[name], "_id": document_id}}
             for line in (action, {**record, "write_id": self._write_id}):
                 self._buffer += json.dumps(line, default=_encode_bytes).encode("ascii") + b"\n"
             if len(self._buffer) >= BULK_BYTE_COUNT:
                 self._flush_buffer()
 
-    def commit(self) -> None:
+    def commit_changes(self) -> None:
         self._flush_buffer()
         targets = ",".join(self._targets.values())
         self._client.send_request("POST", f"/{targets}/_refresh", timeout=WRITE_TIMEOUT)

@@ -31,11 +31,11 @@ class ClusterClient:
         """`body` is a JSON value, or the bytes of a bulk request."""
         with self._lock:
             if self._transport is None:
-                self._transport = self._connect()
+                self._transport = self._create_transport()
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode("ascii")
         return self._transport(method, path, parameters, data, timeout)
 
-    def _connect(self) -> Transport:
+    def _create_transport(self) -> Transport:
         try:
             parts = urlsplit(self._url)
             if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -65,7 +65,7 @@ def _create_opensearch_transport(url: str, api_key: str, ca_path: str) -> Transp
     except OpenSearchException as error:
         raise ValueError(error) from error
 
-    def send(
+    def send_request(
         method: str, path: str, parameters: Mapping[str, str], body: bytes | None, timeout: float
     ) -> Any:
         try:
@@ -79,7 +79,7 @@ def _create_opensearch_transport(url: str, api_key: str, ca_path: str) -> Transp
         except OpenSearchException as error:
             raise _translate_error(getattr(error, "status_code", None), error) from error
 
-    return send
+    return send_request
 
 
 def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str, major_version: int) -> Transport:
@@ -90,7 +90,7 @@ def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str, major_
     options = {"ca_certs": ca_path} if ca_path and url.startswith("https") else {}
     client = Elasticsearch(url, api_key=api_key or None, max_retries=1, **options)
 
-    def send(
+    def send_request(
         method: str, path: str, parameters: Mapping[str, str], body: bytes | None, timeout: float
     ) -> Any:
         try:
@@ -104,7 +104,7 @@ def _create_elasticsearch_transport(url: str, api_key: str, ca_path: str, major_
         except (ApiError, TransportError) as error:
             raise _translate_error(getattr(error, "status_code", None), error) from error
 
-    return send
+    return send_request
 
 
 def _build_headers(path: str, media_type: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ import tantivy
 
 from search.backends.base import Backend, Matches, Writer, iterate_records
 from search.backends.embedded_schema import build_schema, compile_clause, register_tokenizers
-from search.clauses import Clause, TermSet
+from search.clauses import Clause
 from search.concordance import Concordance
 from search.errors import BackendError, MissingIndexError
 from search.records import RecordingRecords
@@ -81,9 +81,9 @@ class EmbeddedBackend(Backend):
                 self._directory / generation if generation else self._get_active_directory()
             )
         with ExitStack() as stack:
-            stack.callback(writer.close)
+            stack.callback(writer.release_locks)
             yield writer
-            writer.commit()
+            writer.commit_changes()
 
     @translate_errors()
     def search_recordings(self, clause: Clause, limit: int, sort_field: str | None = None) -> Matches:
@@ -107,18 +107,13 @@ class EmbeddedBackend(Backend):
         return [searcher.doc_freq(field, term) for term in terms]
 
     @translate_errors()
-    def load_concordances(self, recording_ids: Collection[int]) -> dict[int, Concordance]:
-        if not recording_ids:
-            return {}
-        clause = TermSet("recording_id", tuple(recording_ids))
+    def load_concordances(self, clause: Clause, limit: int) -> dict[int, Concordance]:
         searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
-        result = searcher.search(query, len(recording_ids), count=False)
-        concordances = {}
-        for recording_id, (_, address) in zip(_read_ids(searcher, result), result.hits, strict=True):
-            values = {name: value for name, (value,) in searcher.doc(address).to_dict().items()}
-            packed_layout = bytes(values.pop("layout"))
-            concordances[recording_id] = Concordance(values, packed_layout)
-        return concordances
+        result = searcher.search(query, limit, count=False)
+        return {
+            recording_id: Concordance(searcher.doc(address)["concordance"][0])
+            for recording_id, (_, address) in zip(_read_ids(searcher, result), result.hits, strict=True)
+        }
 
     @translate_errors()
     def complete_prefix(self, prefix: str, clause: Clause, limit: int) -> list[str]:
@@ -181,12 +176,12 @@ class _EmbeddedWriter:
             self._writers[name].add_document(tantivy.Document.from_dict(record, build_schema(name)))
 
     @translate_errors()
-    def commit(self) -> None:
+    def commit_changes(self) -> None:
         for writer in self._writers.values():
             writer.commit()
 
     @translate_errors()
-    def close(self) -> None:
+    def release_locks(self) -> None:
         """Release tantivy's lock files. Uncommitted changes are discarded."""
         for writer in self._writers.values():
             writer.wait_merging_threads()

@@ -19,7 +19,7 @@ def build_schema(index_name: IndexName) -> tantivy.Schema:
     for name, field_type in FIELDS[index_name].items():
         match field_type:
             case FieldType.SEQUENCE:
-                builder.add_text_field(name, stored=True, tokenizer_name="whitespace")
+                builder.add_text_field(name, tokenizer_name="whitespace")
             case FieldType.TERMS:
                 builder.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
             case FieldType.NGRAMS:

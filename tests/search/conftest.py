@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from ingest.search_backend import get_backend
+from search import engine
 from tests.search.opensearch_server import run_opensearch
 
 
@@ -24,3 +25,9 @@ def cluster(archive, settings, opensearch_url):
 @pytest.fixture(params=["embedded", pytest.param("cluster", marks=pytest.mark.service)])
 def backend(request, archive):
     return request.getfixturevalue("cluster") if request.param == "cluster" else get_backend()
+
+
+@pytest.fixture(params=["verified", "backend order"])
+def ranking_mode(request, monkeypatch):
+    if request.param == "backend order":
+        monkeypatch.setattr(engine, "MAX_VERIFIED_COUNT", 0)

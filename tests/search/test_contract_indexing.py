@@ -4,7 +4,7 @@ import pytest
 
 from ingest import indexing
 from ingest.access import VISITOR
-from ingest.indexing import drain_outbox, rebuild_index
+from ingest.indexing import drain_outbox, index_withheld_recordings, rebuild_index
 from ingest.models import OutboxEntry
 from ingest.passages import replace_passages
 from ingest.searching import search_archive
@@ -26,6 +26,26 @@ def test_drain_replaces_and_deletes_documents(backend):
     assert not OutboxEntry.objects.exists()
     assert backend.search_recordings(All(), 10) == (1, [kept.pk])
     assert backend.search_passages(All(), 10) == [kept.passages.get().pk]
+
+
+def test_long_drain_commits_in_batches(backend, monkeypatch):
+    drain_outbox()
+    monkeypatch.setattr(indexing, "BATCH_SIZE", 2)
+    monkeypatch.setattr(indexing, "COMMIT_INTERVAL", 0.0)
+    for _ in range(3):
+        create_recording("roob")
+    assert drain_outbox() == 3
+    assert backend.search_recordings(All(), 10).total_count == 3
+
+
+def test_scheduled_task_indexes_replaced_text_and_leaves_other_changes(backend):
+    corrected = create_recording("roob")
+    drain_outbox()
+    replace_passages(corrected, [build_segment("dabayl")])
+    create_recording("dabayl")
+    index_withheld_recordings()
+    results = search_archive(SearchRequest("dabayl"), VISITOR).results
+    assert [result.recording.id for result in results] == [corrected.pk]
 
 
 def test_missing_index_is_an_error_unless_the_archive_is_empty(backend):

@@ -9,18 +9,11 @@ from ingest.indexing import drain_outbox
 from ingest.models import Access, OutboxEntry, Recording
 from ingest.passages import replace_passages
 from ingest.searching import complete_query, search_archive
-from search import engine
 from search.request import Filters, SearchRequest, SortOrder
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_titles, search
 
 pytestmark = pytest.mark.usefixtures("backend")
-
-
-@pytest.fixture(params=["verified", "backend order"])
-def ranking_mode(request, monkeypatch):
-    if request.param == "backend order":
-        monkeypatch.setattr(engine, "MAX_VERIFIED_COUNT", 0)
 
 
 def test_filters_and_facets(ranking_mode):
@@ -38,7 +31,11 @@ def test_filters_and_facets(ranking_mode):
         "collection": [("Warar", 2), ("Heeso", 1)],
         "language": [("so", 2), ("aa", 1)],
         "speaker": [("Cali", 1)],
+        "series": [],
+        "person": [],
+        "genre": [],
         "subject": [("cimilo", 1)],
+        "place": [],
         "transcript_status": [("imported", 2), ("machine", 1)],
         "year": [("1977", 1), ("1991", 1)],
     }

@@ -38,6 +38,22 @@ def test_variants_cover_spelling_compounds_and_numbers():
     assert find_hits('"shan iyo labaatan"') == [("25", "variant")]
 
 
+def test_year_finds_its_usual_spellings():
+    endings = [
+        "iyo toddoba iyo toddobaatankii",
+        "iyo todoba iyo todobaatankii",
+        "toddobo iyo toddobaatan",
+        "todobo iyo todobaatanka",
+        "iyo toddobaatan iyo toddobadii",
+        "todobaatan iyo todoba",
+        "iyo toddoba iyo toddabaatankii",
+    ]
+    texts = [f"kun sagaal boqol {ending}" for ending in endings]
+    texts.append("kun iyo sagaal boqol iyo toddoba iyo toddobaatankii")
+    create_recording(*texts, "kun sagaal boqol iyo lix iyo toddobaatankii")
+    assert find_hits("1977") == [(text, "variant") for text in texts]
+
+
 def test_vowel_length_distinguishes_words():
     create_recording("waa baad")
     assert find_hits("bad") == []

@@ -63,7 +63,7 @@ def test_operators_do_not_count_as_terms():
 def test_any_text_compiles_for_both_backends(text, require_all_terms):
     tree = parse_query(text, require_all_terms=require_all_terms)
     assert all(leaf.text in text for leaf in iterate_leaves(tree, include_excluded=True))
-    clause = build_ranking_clause(analyze_query(tree, list_languages()))
+    clause = build_ranking_clause(analyze_query(tree, list_languages(), {}))
     assert "bool" in cluster_schema.compile_clause(clause)
     embedded_schema.compile_clause(clause, embedded_schema.build_schema(IndexName.RECORDINGS))
 

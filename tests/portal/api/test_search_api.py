@@ -30,6 +30,8 @@ def test_response_has_the_documented_shape(archive, client):
             "before": "",
             "after": " badan",
             "speaker": None,
+            "tier": "speech",
+            "query_key": "roob",
         }
     ]
     assert client.get("/api/v1/suggest/", {"q": "ro"}).json() == {"suggestions": ["roob"]}
