@@ -144,7 +144,7 @@ def _update_recordings(changes: dict[Recording, FieldValues]) -> None:
             recordings_by_columns[column_names].append(recording)
         getattr(recording, "_prefetched_objects_cache", {}).pop("term_links", None)
     for column_names, recordings in recordings_by_columns.items():
-        _update_columns(recordings, column_names)
+        update_columns(recordings, column_names)
     _store_terms(changes.items(), is_new=False)
     record_changes((recording.pk for recording in changes), keeps_text=True)
 
@@ -170,7 +170,7 @@ def _assign_columns(
     return tuple(names)
 
 
-def _update_columns(recordings: Items[Recording], field_names: Sequence[str]) -> None:
+def update_columns(recordings: Items[Recording], field_names: Sequence[str]) -> None:
     """QuerySet.bulk_update builds a CASE branch per row and column, and takes minutes for a catalog."""
     fields: list[Any] = [Recording._meta.get_field(name) for name in field_names]
     database = transaction.get_connection()

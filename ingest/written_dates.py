@@ -26,7 +26,8 @@ SEASON_NAMES = {
 UNKNOWN_DATES = {
     fold_label(label)
     for label in (
-        "", "n.d.", "nd", "n/a", "s.d.", "sd", "undated", "unknown", "no date", "xxxx", "0000-00-00",
+        "", "n.d.", "nd", "n/a", "s.d.", "sd", "undated", "unknown", "unknown date", "no date",
+        "xxxx", "0000-00-00",
         "sans date", "inconnu", "inconnue", "date inconnue", "non daté", "د.ت", "بدون تاريخ", "غير معروف",
         "مجهول", "lama yaqaan",
     )

@@ -1,11 +1,19 @@
 """The content of a transcript file, and the text rules that all readers share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from asr.transcript import Segment
 from ingest.formats.word_times import estimate_word_times, validate_span
 from ingest.metadata import clean_characters
+
+
+@dataclass(frozen=True, slots=True)
+class IndexPoint:
+    start: float
+    title: str
+    summary: str
+    keywords: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +23,9 @@ class Document:
     segments: list[Segment] = field(default_factory=list)
     untimed_lines: list[Segment] = field(default_factory=list)  # `start` and `end` are 0.
     untimed_text: str = ""  # The same lines with their speaker labels as written.
+    translations: list[Segment] = field(default_factory=list)  # An untimed one ends at 0.
+    index_points: list[IndexPoint] = field(default_factory=list)
+    catalog_record: Mapping[str, str] = field(default_factory=dict)  # Metadata, as cells by header.
 
 
 def clean_text(text: str) -> str:

@@ -4,7 +4,6 @@ python-docx omits tracked insertions and content controls, and does not limit ZI
 """
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from lxml import etree
 from asr.text_files import decode_text
 from ingest.errors import TranscriptError
 from ingest.formats.xml_files import Element, parse_xml
+from ingest.formats.zip_files import ZIP_ERRORS, check_expansion
 
 MAX_EXPANDED_BYTES = 50_000_000
 # Word for the web names the main part document2.xml.
@@ -29,14 +29,10 @@ def extract_docx_text(path: Path) -> str:
             member = next((item for item in archive.infolist() if item.filename in MAIN_PART_NAMES), None)
             if member is None:
                 raise TranscriptError(f"not a DOCX document: the ZIP archive has no {MAIN_PART_NAMES[0]}")
-            if member.file_size > MAX_EXPANDED_BYTES:
-                raise TranscriptError(f"the document expands to more than {MAX_EXPANDED_BYTES // 10**6} MB")
-            # zipfile bounds each read only for these methods, the two that DOCX allows.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise TranscriptError(f"ZIP compression method {member.compress_type} is not valid in DOCX")
+            check_expansion([member], MAX_EXPANDED_BYTES, TranscriptError)
             with archive.open(member) as stream:
                 content = stream.read(member.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except ZIP_ERRORS as error:
         raise TranscriptError(f"not a DOCX document, or a damaged or encrypted one ({error})") from error
     return "".join(_extract_texts(parse_xml(decode_text(content))))
 

@@ -1,15 +1,19 @@
-"""Reads the transcript of an OHMS (Oral History Metadata Synchronizer) record."""
+"""Reads the transcript, translation and index of an OHMS (Oral History Metadata Synchronizer) record."""
 
 import re
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from ingest.errors import TranscriptError
-from ingest.formats.document import Document, build_segment
+from ingest.formats.catalog.ohms import parse_ohms_record
+from ingest.formats.document import Document, IndexPoint, build_segment, clean_text
 from ingest.formats.plain_text import parse_plain_text
 from ingest.formats.subtitles import TIME, parse_subtitles
-from ingest.formats.xml_files import Element
+from ingest.formats.word_times import parse_seconds
+from ingest.formats.xml_files import Element, locate_element
+from ingest.language_codes import find_language_code
 
-PLACEHOLDER_TEXT = "No transcript."
+PLACEHOLDER_TEXT = re.compile(r"(No (\w+ )?transcript[^.\n]{0,40}\.)?")
 # The step in minutes, then the line and word at each step: "1:|13(3)|19(14)".
 SYNC_STEP = re.compile(r"\s*(\d{0,3}\.?\d{1,3}):")
 SYNC_MARK = re.compile(r"\|(\d{1,9})\((\d{1,9})\)")
@@ -19,13 +23,49 @@ OPEN_TIMING = re.compile(rf"(?m)^({TIME}) --> 00:00:00\.000")
 
 
 def parse_ohms(root: Element) -> Document:
-    if (vtt_text := root.findtext("{*}record/{*}vtt_transcript", "")).strip():
+    record = root.find("{*}record")
+    assert record is not None
+    # The elements with the suffix "_alt" hold the translation.
+    language = find_language_code(_find_text(record, "transcript_alt_lang")) or "en"
+    translation = _parse_transcript(record, "_alt")
+    points = record.findall("{*}index/{*}point")
+    return replace(
+        _parse_transcript(record, ""),
+        translations=[
+            replace(item, language=language) for item in translation.segments + translation.untimed_lines
+        ],
+        index_points=[point for point in map(_parse_index_point, points) if point.title],
+        catalog_record=parse_ohms_record(record),
+    )
+
+
+def _parse_index_point(point: Element) -> IndexPoint:
+    """A bilingual index gives one chapter, which is found in both languages."""
+
+    def list_texts(*names: str) -> list[str]:
+        return [
+            text for name in names for suffix in ("", "_alt") if (text := _find_text(point, name + suffix))
+        ]
+
+    start = parse_seconds(point.findtext("{*}time"), locate_element(point))
+    titles, summaries = list_texts("title"), list_texts("synopsis")
+    title = titles[0] if titles else next(iter(summaries + list_texts("partial_transcript")), "")[:80]
+    keywords = (item.strip() for text in list_texts("keywords", "subjects") for item in text.split(";"))
+    return IndexPoint(start, title, "\n".join(titles[1:] + summaries), tuple(filter(None, keywords)))
+
+
+def _find_text(element: Element, name: str) -> str:
+    return clean_text(element.findtext(f"{{*}}{name}", ""))
+
+
+def _parse_transcript(record: Element, suffix: str) -> Document:
+    if (vtt_text := record.findtext(f"{{*}}vtt_transcript{suffix}", "")).strip():
         return Document(parse_subtitles(OPEN_TIMING.sub(r"\1 --> \1", vtt_text)))
-    text = root.findtext("{*}record/{*}transcript", "").partition("[[footnotes]]")[0]
+    text = record.findtext(f"{{*}}transcript{suffix}", "").partition("[[footnotes]]")[0]
     text = FOOTNOTE_REFERENCE.sub("", text)
-    if text.strip() in ("", PLACEHOLDER_TEXT):
+    if PLACEHOLDER_TEXT.fullmatch(text.strip()):
         return Document()
-    sync = root.findtext("{*}record/{*}sync", "")
+    sync = record.findtext(f"{{*}}sync{suffix}", "")
     marks = [(int(line), int(word)) for line, word in SYNC_MARK.findall(sync)]
     if not marks:
         return parse_plain_text(text)

@@ -59,6 +59,7 @@ def _parse_file(path: Path, recording_name: str | None) -> Document:
         raise TranscriptError(f"the transcript is larger than {MAX_TRANSCRIPT_BYTES // 10**6} MB")
     text = extract_docx_text(path) if suffix == ".docx" else _read_text(path)
     has_word_segments = suffix in (".textgrid", ".ctm")
+    translations: list[Segment] = []
     if suffix in UNTIMED_SUFFIXES and not has_timing_line(text):
         if (document := parse_plain_text(text)).untimed_lines:
             return document
@@ -73,16 +74,19 @@ def _parse_file(path: Path, recording_name: str | None) -> Document:
                 f"the root element <{root_name}> is not that of ELAN, Transcriber or OHMS"
             )
         has_word_segments = root_name == "ANNOTATION_DOCUMENT"
-        segments = parse_elan(root) if has_word_segments else parse_transcriber(root)
+        if has_word_segments:
+            segments, translations = parse_elan(root, separates_translations=recording_name is not None)
+        else:
+            segments = parse_transcriber(root)
     elif suffix in (".ctm", ".stm"):
         segments = _select_recording(parse_ctm(text) if suffix == ".ctm" else parse_stm(text), recording_name)
     else:
         segments = {".json": parse_json, ".textgrid": parse_textgrid}.get(suffix, parse_subtitles)(text)
     if recording_name is not None and has_word_segments:
         segments = build_utterances(segments)
-    if not segments:
+    if not segments and not translations:
         raise TranscriptError("the file has no timed text")
-    return Document(segments)
+    return Document(segments, translations=translations)
 
 
 def _read_text(path: Path) -> str:

@@ -22,6 +22,7 @@ CLEAN = "path\tspeaker\tsentence\nclips/1.wav\t\tHaa, waa roob\nclips/2.wav\tA\t
         CLEAN.replace("path", " PATH ").replace("sentence", "Sentence").encode(),
         ("Test clips\n\n" + CLEAN.replace("\n", "\n\t\t\n")).encode(),
         CLEAN.replace("Haa, waa roob", '"Haa, waa roob"').replace("\t", ",").encode(),
+        CLEAN.replace("Haa, waa roob", '"Haa,\r\nwaa roob"').encode(),
     ],
 )
 def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -39,8 +40,8 @@ def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, content):
         ("", "no header row"),
         ("file\ttext\na.wav\troob\n", "no header row with the columns path and sentence"),
         ("path\tsentence\n", "no rows"),
-        ("path\tsentence\na.wav\n", "line 2"),
-        ("path,sentence\na.wav,haa, roob\n", "line 2"),
+        ("path\tsentence\na.wav\n", "row 2"),
+        ("path,sentence\na.wav,haa, roob\n", "row 2"),
         ("path\tsentence\na.wav\t" + "a" * 200_000, "field limit"),
     ],
     ids=["empty", "other columns", "header only", "short row", "unquoted comma", "long cell"],
@@ -52,10 +53,11 @@ def test_an_unusable_manifest_is_refused_with_its_cause(tmp_path, content, messa
         read_manifest(tmp_path / "dev.tsv")
 
 
-def test_an_unbalanced_quotation_mark_does_not_swallow_the_next_row(tmp_path):
-    (tmp_path / "dev.tsv").write_text('path\tsentence\na.wav\t"haa\nb.wav\tmaya\n')
+@pytest.mark.parametrize("last_sentence", ["maya", 'maya"'])
+def test_an_unbalanced_quotation_mark_does_not_swallow_the_next_row(tmp_path, last_sentence):
+    (tmp_path / "dev.tsv").write_text(f'path\tsentence\na.wav\t"haa\nb.wav\t{last_sentence}\n')
 
-    assert [row.sentence for row in read_manifest(tmp_path / "dev.tsv")] == ["haa", "maya"]
+    assert [row.sentence for row in read_manifest(tmp_path / "dev.tsv")] == ["haa", last_sentence]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
