@@ -139,7 +139,8 @@ def main() -> None:
 
     language_model = read_language_model(find_model("so", None) / LANGUAGE_MODEL_FILENAME)
     alphabet = clip_sets[0][0].segments[0].posteriors.alphabet
-    estimator = ConfidenceEstimator(language_model.words, language_model.build_table(), alphabet)
+    word_ids = {word: index for index, word in enumerate(language_model.words)}
+    estimator = ConfidenceEstimator(word_ids, language_model.build_table(), alphabet)
     other_clips = decode_other_speech(arguments.data_directory, arguments.other_hours)[:OTHER_CLIP_COUNT]
     tables = [tabulate_words(clips, estimator) for clips in (*clip_sets, other_clips)]
     report_fit("WEIGHTS", tables, [1, 1, OTHER_SPEECH_WEIGHT], WEIGHTS)
