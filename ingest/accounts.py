@@ -60,3 +60,15 @@ def set_password(account: User, password: str | None, user: User | None) -> None
     account.set_password(password)
     account.save(update_fields=["password"])
     record_action(user, "change_password" if password else "reset_password", account=account.username)
+
+
+def resolve_account(username: str | None) -> User:
+    """Return the active account with `username`, or the only active administrator for None."""
+    accounts = User.objects.filter(is_active=True).order_by("username")
+    matches = accounts.filter(username=username) if username else accounts.filter(role=Role.ADMINISTRATOR)
+    if len(matches) == 1:
+        return matches[0]
+    if not accounts:
+        raise ArchiveError("the archive has no account yet; `raadi serve` prints a set-up link")
+    listing = ", ".join(f"{account.username} ({account.role})" for account in accounts)
+    raise ArchiveError(f"USERNAME must be one of the active accounts: {listing}")

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from ingest.models import Recording, User
 from ingest.models.audit import record_actions
-from ingest.recording_updates import split_ids
+from ingest.terms import split_into_batches
 
 
 @transaction.atomic
@@ -14,7 +14,7 @@ def assign_recordings(recordings: Iterable[Recording], assignee: User, user: Use
     """Return the number of recordings that `assignee` did not have yet."""
     assigned_ids = set(assignee.assigned_recordings.values_list("pk", flat=True))
     details = {}
-    for ids in split_ids(recording for recording in recordings if recording.pk not in assigned_ids):
+    for ids in split_into_batches([item.pk for item in recordings if item.pk not in assigned_ids]):
         assignee.assigned_recordings.add(*ids)
         details.update({pk: {"account": assignee.username} for pk in ids})
     record_actions(user, "assign_recording", details)
@@ -26,7 +26,7 @@ def unassign_recordings(recordings: Iterable[Recording], assignee: User, user: U
     """Return the number of recordings that `assignee` had."""
     assigned_ids = set(assignee.assigned_recordings.values_list("pk", flat=True))
     details = {}
-    for ids in split_ids(recording for recording in recordings if recording.pk in assigned_ids):
+    for ids in split_into_batches([item.pk for item in recordings if item.pk in assigned_ids]):
         assignee.assigned_recordings.remove(*ids)
         details.update({pk: {"account": assignee.username} for pk in ids})
     record_actions(user, "unassign_recording", details)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from ingest.cataloging import TERM_FIELDS
 from ingest.errors import ArchiveError
 from ingest.folding import fold_label
 from ingest.metadata import clean_value
@@ -19,13 +20,8 @@ Heading = Collection | Term
 
 COLLECTION_KIND = "collection"
 # The ingest.metadata.Metadata field that holds each kind of heading.
-FIELD_NAMES_BY_KIND: dict[str, str] = {
-    COLLECTION_KIND: "collection",
-    TermKind.SERIES: "series",
-    TermKind.PERSON: "people",
-    TermKind.SUBJECT: "subjects",
-    TermKind.GENRE: "genres",
-    TermKind.PLACE: "places",
+FIELD_NAMES_BY_KIND = {COLLECTION_KIND: "collection"} | {
+    kind.value: name for kind, name in TERM_FIELDS.items()
 }
 PROPER_NAME_KINDS = (TermKind.PERSON, TermKind.PLACE)
 
@@ -42,7 +38,9 @@ def count_recordings(kind: str, heading_ids: Iterable[int]) -> dict[int, int]:
     """Return the number of undeleted recordings under each heading."""
     relation = "recordings" if kind == COLLECTION_KIND else "links__recording"
     count = Count(relation, filter=Q(**{f"{relation}__deleted_at": None}), distinct=True)
-    return dict(get_headings(kind).filter(pk__in=heading_ids).values_list("pk", count))
+    return dict(
+        get_headings(kind).filter(pk__in=heading_ids).annotate(total=count).values_list("pk", "total")
+    )
 
 
 def find_duplicates(kind: str) -> list[list[int]]:

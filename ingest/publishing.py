@@ -47,6 +47,11 @@ def set_access(
     return update_recordings(recordings, user, "set_access", access=access, embargo_until=embargo_until)
 
 
+def publish_recordings(recordings: Iterable[Recording], user: User | None) -> int:
+    """Publish only the private ones, so that a bulk action cannot end a promised restriction by accident."""
+    return set_access((item for item in recordings if item.access == Access.PRIVATE), Access.PUBLIC, user)
+
+
 def set_download_permission(recordings: Iterable[Recording], allows_download: bool, user: User | None) -> int:
     return update_recordings(recordings, user, "set_access", allows_download=allows_download)
 

@@ -1,19 +1,13 @@
 """Sets columns on many recordings at once, with an audit entry for each one that changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
 
 from ingest.models import Recording, User
 from ingest.models.audit import record_actions
-
-BATCH_SIZE = 5000  # Ids per statement, under SQLite's limit of 32,766 parameters.
-
-
-def split_ids(recordings: Iterable[Recording]) -> Iterator[list[int]]:
-    ids = sorted({recording.pk for recording in recordings})
-    return (ids[start : start + BATCH_SIZE] for start in range(0, len(ids), BATCH_SIZE))
+from ingest.terms import split_into_batches
 
 
 @transaction.atomic
@@ -21,7 +15,7 @@ def update_recordings(recordings: Iterable[Recording], user: User | None, action
     """Apply `values` to the rows and to the given instances. Return the number of rows that changed."""
     recordings = list(recordings)
     changed_count = 0
-    for ids in split_ids(recordings):
+    for ids in split_into_batches([recording.pk for recording in recordings]):
         details = {}
         for row in Recording.objects.filter(pk__in=ids).select_for_update().values("pk", *values):
             changes = {

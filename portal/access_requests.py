@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from ingest import grants
-from ingest.models import AccessGrant
 from portal.rate_limiting import RateLimit, consume_rate_limit, get_client_address
 from portal.viewers import remember_grant
 
@@ -43,11 +42,11 @@ def request_access(request: HttpRequest, public_id: str) -> HttpResponse:
 
 @require_safe
 def open_grant_link(request: HttpRequest, token: str) -> HttpResponse:
-    grant: AccessGrant | None = grants.get_active_grants([token]).first()
+    grant = grants.get_active_grants([token]).first()
     if grant is None:
         return render(request, "access/expired.html", status=404)
     remember_grant(request, grant)
-    return redirect(grant.recording)
+    return redirect("recording", grant.recording.public_id)
 
 
 urlpatterns = [

@@ -17,6 +17,7 @@ COMMAND_SUMMARIES = {
     "list": "List the archive's recordings.",
     "publish": "Make recordings visible to visitors.",
     "unpublish": "Hide recordings from visitors.",
+    "password": "Set the password of a staff account, such as a lost administrator's.",
     "reindex": "Rebuild the search index from the database.",
     "transcribe": "Decode an audio file without touching the archive.",
     "align": "Give word times to an existing transcript.",

@@ -2,7 +2,6 @@
 
 import secrets
 
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -33,9 +32,6 @@ class AccessGrant(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def get_absolute_url(self) -> str:
-        return f"{settings.PUBLIC_URL}/access/{self.token}/"
 
     @property
     def is_active(self) -> bool:

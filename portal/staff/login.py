@@ -138,7 +138,7 @@ def change_password(request: StaffRequest) -> HttpResponse:
 
 @require_role(Role.TRANSCRIBER)
 def open_home(request: StaffRequest) -> HttpResponse:
-    return redirect("staff:password_change")
+    return redirect("staff:dashboard" if request.user.is_librarian else "staff:assignments")
 
 
 urlpatterns = [
