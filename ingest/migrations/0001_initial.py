@@ -776,6 +776,62 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PreservationEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fixity_check", "Fixity Check"),
+                            ("archive_check", "Archive Check"),
+                            ("bag_export", "Bag Export"),
+                            ("bag_import", "Bag Import"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("ok", "Intact"),
+                            ("missing", "Missing"),
+                            ("altered", "Altered"),
+                            ("unreadable", "Unreadable"),
+                            ("offline", "Offline"),
+                            ("orphaned", "Orphaned"),
+                            ("inconsistent", "Inconsistent"),
+                        ],
+                        default="ok",
+                        max_length=20,
+                    ),
+                ),
+                ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "master",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="ingest.master",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["master", "kind", "-created_at"], name="latest_preservation_event")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Passage",
             fields=[
                 (
