@@ -4,10 +4,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 
-CONTENT_SECURITY_POLICY = (
+# A MediaSource has a blob: URL.
+EMBEDDABLE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-    "media-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'"
 )
+CONTENT_SECURITY_POLICY = f"{EMBEDDABLE_POLICY}; frame-ancestors 'none'"
 
 
 class ResponsePolicyMiddleware(MiddlewareMixin):
@@ -22,6 +24,6 @@ class TextCompressionMiddleware(GZipMiddleware):
     """Leaves audio alone: compression would invalidate its byte ranges."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.get("Content-Type", "").startswith(("audio/", "font/")):
+        if response.get("Content-Type", "").startswith(("audio/", "font/", "image/png", "image/webp")):
             return response
         return super().process_response(request, response)

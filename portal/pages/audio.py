@@ -1,4 +1,4 @@
-"""Streams a recording's access copy, with Range requests."""
+"""Streams a recording's access copy, or a clip of it, with Range requests."""
 
 import asyncio
 import time
@@ -7,24 +7,59 @@ from functools import partial
 
 from asgiref.sync import sync_to_async
 from django.db import connection
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseBase,
+    StreamingHttpResponse,
+)
 from django.utils.cache import get_conditional_response
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from ingest.access import Viewer, get_playable_recordings
+from ingest.access import get_playable_recordings
 from ingest.audio_stream import CONTENT_TYPE, AudioStream, build_audio_stream
+from ingest.usage import record_play
 from portal.byte_ranges import parse_range
 from portal.log_filters import AbortedResponseError
+from portal.pages.lookup import get_playable_recording
+from portal.pages.media_fragments import TimeRange, parse_time, parse_time_range
 from portal.viewers import get_viewer
 
 CHUNK_SIZE = 128 * 1024
 # A player keeps one response open for hours, so the access rule is applied again while it streams.
 ACCESS_CHECK_INTERVAL = 1.0
+OPENING_RANGES = ("", "bytes=0-", "bytes=0-1")  # Safari sends the last.
 
 
 @require_safe
 def serve_audio(request: HttpRequest, public_id: str) -> HttpResponseBase:
-    return respond_with_stream(request, partial(_load_stream, get_viewer(request), public_id))
+    """With `start`, the file begins at that time, which saves a player the round trips of a seek."""
+    start = parse_time(request.GET.get("start", "0"))
+    if start is None:
+        return HttpResponseBadRequest("start must be a time in seconds", content_type="text/plain")
+    if _is_new_play(request):
+        record_play(get_playable_recording(request, public_id))
+    return respond_with_stream(request, partial(_load_stream, request, public_id, TimeRange(start)))
+
+
+@require_safe
+def download_clip(request: HttpRequest, public_id: str) -> HttpResponseBase:
+    recording = get_playable_recording(request, public_id)
+    if not recording.allows_download:
+        raise Http404
+    time_range = parse_time_range(request.GET.get("t", "0"), recording.duration)
+    if time_range is None:
+        return HttpResponseBadRequest(
+            "t must be START,END in seconds within the recording", content_type="text/plain"
+        )
+    response = respond_with_stream(request, partial(_load_stream, request, public_id, time_range))
+    suffix = "" if time_range == TimeRange(0) else f" {time_range.label.replace(':', '.')}"
+    file_name = f"{' '.join(recording.title.split())}{suffix}.mp3"
+    response["Content-Disposition"] = content_disposition_header(True, file_name) or ""
+    return response
 
 
 def respond_with_stream(
@@ -62,9 +97,18 @@ def respond_with_stream(
     )
 
 
-def _load_stream(viewer: Viewer, public_id: str) -> AudioStream | None:
-    recording = get_playable_recordings(viewer).filter(public_id=public_id).first()
-    stream = build_audio_stream(recording) if recording else None
+def _is_new_play(request: HttpRequest) -> bool:
+    """The portal's player says so with `play`. Any other player begins by reading the start of the file."""
+    if request.method != "GET" or request.user.is_authenticated:
+        return False
+    if "play" in request.GET:
+        return request.GET["play"] == "1"
+    return request.headers.get("Range", "") in OPENING_RANGES
+
+
+def _load_stream(request: HttpRequest, public_id: str, time_range: TimeRange) -> AudioStream | None:
+    recording = get_playable_recordings(get_viewer(request)).filter(public_id=public_id).first()
+    stream = build_audio_stream(recording, *time_range) if recording else None
     connection.close()  # A slow listener must not hold a database connection.
     return stream
 

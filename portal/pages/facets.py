@@ -1,6 +1,5 @@
 """Builds the links that narrow, widen, sort and page a search."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -16,11 +15,16 @@ from search.results import FacetCount
 FACETS: dict[str, tuple[str, Callable[[str], str]]] = {
     "collection": (gettext_noop("Collection"), str),
     "language": (gettext_noop("Language"), format_language),
-    "speaker": (gettext_noop("Speaker"), str),
+    "series": (gettext_noop("Series"), str),
+    "genre": (gettext_noop("Genre"), str),
+    "person": (gettext_noop("Person"), str),
     "subject": (gettext_noop("Subject"), str),
+    "place": (gettext_noop("Place"), str),
+    "speaker": (gettext_noop("Speaker"), str),
     "transcript_status": (gettext_noop("Transcript"), format_transcript_status),
 }
-MAX_VALUE_COUNT = 10
+VISIBLE_VALUE_COUNT = 5
+MAX_VALUE_COUNT = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,7 @@ class Link:
 class Facet:
     heading: str
     links: list[Link]
+    further_links: list[Link]  # Behind a disclosure.
 
 
 def build_url(parameters: QueryDict, **changes: Sequence[str]) -> str:
@@ -55,25 +60,9 @@ def build_facets(parameters: QueryDict, counts: dict[str, list[FacetCount]]) -> 
             if index < MAX_VALUE_COUNT or value in selected_values
         ]
         if links:
-            facets.append(Facet(_(heading), links))
+            links.sort(key=lambda link: not link.is_selected)
+            facets.append(Facet(_(heading), links[:VISIBLE_VALUE_COUNT], links[VISIBLE_VALUE_COUNT:]))
     return facets
-
-
-def build_date_links(parameters: QueryDict, year_counts: list[FacetCount]) -> list[Link]:
-    """Return a link per year, or per decade when there are many years."""
-    span = 1 if len(year_counts) <= MAX_VALUE_COUNT else 10
-    counts: Counter[int] = Counter()
-    for year, count in year_counts:
-        counts[int(year) // span * span] += count
-    links = []
-    for first_year, count in counts.items():
-        first, last = f"{first_year:04d}", f"{first_year + span - 1:04d}"
-        is_selected = (parameters.get("date_from"), parameters.get("date_to")) == (first, last)
-        url = build_url(
-            parameters, date_from=[] if is_selected else [first], date_to=[] if is_selected else [last]
-        )
-        links.append(Link(first if span == 1 else f"{first}–{last}", url, is_selected, count))
-    return links
 
 
 def build_active_filters(parameters: QueryDict) -> list[Link]:

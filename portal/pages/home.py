@@ -1,32 +1,48 @@
-"""The home page."""
+"""The home page and the about page."""
 
-from django.conf import settings
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from ingest.access import VISITOR, get_visible_recordings
+from ingest.access import get_playable_recordings, get_visible_recordings
+from ingest.example_queries import list_example_queries
+from ingest.models import TranscriptStatus
+from ingest.site_settings import load_site_settings
+from portal.pages.browse import HEADINGS
+from portal.pages.site import build_absolute_url
+from portal.viewers import get_viewer
 
 RECENT_RECORDING_COUNT = 6
-MAX_COLLECTION_COUNT = 12
+MAX_COLLECTION_COUNT = 6
+SEARCHABLE_STATUSES = (TranscriptStatus.MACHINE, TranscriptStatus.IMPORTED, TranscriptStatus.REVIEWED)
 
 
 @require_safe
 def show_home(request: HttpRequest) -> HttpResponse:
     if "q" in request.GET:
         return redirect(reverse("search", query=request.GET))
-    recordings = get_visible_recordings(VISITOR)
+    viewer = get_viewer(request)
+    recordings = get_visible_recordings(viewer)
+    searchable = get_playable_recordings(viewer).filter(transcript_status__in=SEARCHABLE_STATUSES)
     totals = {"recording_count": Count("pk"), "total_duration": Sum("duration")}
-    languages = list(recordings.values("language").annotate(**totals).order_by("-total_duration"))
-    collections = recordings.exclude(collection=None).values("collection__name").annotate(**totals)
+    collections = recordings.exclude(collection=None).values("collection__name", "collection__description")
     recent_recordings = recordings.select_related("collection").prefetch_related("jobs").order_by("-pk")
     context = {
-        "example_queries": settings.EXAMPLE_QUERIES,
-        "recording_count": sum(language["recording_count"] for language in languages),
-        "languages": languages,
-        "collections": collections.order_by("-recording_count", "collection__name")[:MAX_COLLECTION_COUNT],
+        "example_queries": list_example_queries(load_site_settings()),
+        "recording_count": recordings.count(),
+        "languages": list(searchable.values("language").annotate(**totals).order_by("-total_duration")),
+        "collections": collections.annotate(**totals).order_by("-recording_count", "collection__name")[
+            :MAX_COLLECTION_COUNT
+        ],
         "recent_recordings": recent_recordings[:RECENT_RECORDING_COUNT],
+        "headings": HEADINGS,
+        "page_url": build_absolute_url(request, reverse("home")),
     }
     return render(request, "pages/home.html", context)
+
+
+@require_safe
+def show_about(request: HttpRequest) -> HttpResponse:
+    return render(request, "pages/about.html")

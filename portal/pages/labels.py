@@ -1,10 +1,11 @@
 """The translated wording of stored values."""
 
+from babel import Locale
+from django.utils.formats import number_format
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
-from ingest.date_display import format_date
-from ingest.models import TranscriptStatus
+from ingest.models import Access, TranscriptStatus
 from search.results import MatchType
 
 LANGUAGE_NAMES = {
@@ -23,7 +24,9 @@ MATCH_TYPE_LABELS = {
 
 
 def format_language(code: str) -> str:
-    return str(LANGUAGE_NAMES.get(code, code))
+    if code in LANGUAGE_NAMES:
+        return str(LANGUAGE_NAMES[code])
+    return Locale.parse(get_language(), sep="-").languages.get(code, code)
 
 
 def format_match_type(match_type: MatchType) -> str:
@@ -34,13 +37,15 @@ def format_transcript_status(status: str) -> str:
     return str(dict(TranscriptStatus.choices).get(status, status))
 
 
-def format_partial_date(date: str) -> str:
-    return format_date(date)
+def format_access(access: str) -> str:
+    return str(Access(access).label)
 
 
 def format_total_duration(seconds: float) -> str:
     if seconds >= 2 * 3600:
         count = round(seconds / 3600)
-        return ngettext("%(count)s hour", "%(count)s hours", count) % {"count": f"{count:,}"}
+        return ngettext("%(count)s hour", "%(count)s hours", count) % {
+            "count": number_format(count, force_grouping=True)
+        }
     count = max(round(seconds / 60), 1)
     return ngettext("%(count)s minute", "%(count)s minutes", count) % {"count": count}

@@ -9,8 +9,12 @@ LEAD_IN = 1.0  # Seconds that play before a hit, so that the listener hears the 
 UNCERTAIN_CONFIDENCE = 0.5  # Below this, a hit or a word is more likely wrong than right.
 
 
+def compute_playback_start(word_start: float) -> float:
+    return max(word_start - LEAD_IN, 0.0)
+
+
 def format_playback_start(word_start: float) -> str:
-    return f"{max(word_start - LEAD_IN, 0):.2f}"
+    return f"{compute_playback_start(word_start):.2f}"
 
 
 def is_uncertain(hit: Hit) -> bool:

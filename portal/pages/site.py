@@ -1,5 +1,6 @@
 """The institution's identity: the values that every page shows, and the logo."""
 
+import re
 from functools import cached_property
 
 from django.conf import settings
@@ -27,8 +28,9 @@ class SiteIdentity:
         return self.row.get_text("institution_name", get_language())
 
     @property
-    def about_text(self) -> str:
-        return self.row.get_text("about_text", get_language())
+    def about_paragraphs(self) -> list[str]:
+        text = self.row.get_text("about_text", get_language()).strip()
+        return re.split(r"\n\s*\n", text) if text else []
 
     @property
     def logo_url(self) -> str:

@@ -1,60 +1,172 @@
-// The page's one audio element, and the hit links that play through it.
+// The page's one audio element and its controls. Times are seconds from the start of the recording.
+//
+// `player` dispatches "timechange", "trackchange", and "rangeend" when playback reaches the requested end.
+
+import { openSource } from "./audio_source.js";
+
+export const SKIP_DURATION = 10;
+// The last frames hold only the encoder's padding.
+const END_MARGIN = 0.05;
 
 export const player = document.querySelector(".player");
-export const audio = player.querySelector("audio");
+export const audio = player.appendChild(new Audio());
+export let track = null;
+
+const playButton = player.querySelector(".play-button");
+const slider = player.querySelector(".seek-slider");
+const speedSelect = player.querySelector(".speed-select");
 const errorMessage = player.querySelector(".player-error");
+const playedUrls = new Set();
 
-let activeLink = null;
+let source = null;
+let unloadedTime = 0; // The position while there is no source.
+let endTime = Infinity;
+let endTimer = 0;
+let isDragging = false;
 
-/** Play `url`, or the current source, from `seconds`. */
-export function playFrom(seconds, url = audio.src) {
-  const source = new URL(url, location.href).href.split("#")[0];
-  if (audio.src.split("#")[0] === source && audio.readyState >= audio.HAVE_METADATA && !audio.error) {
-    audio.currentTime = seconds;
-  } else {
-    // Safari ignores currentTime until the metadata has loaded, but it honors a media fragment.
-    audio.src = `${source}#t=${seconds}`;
-  }
-  setActiveLink(null);
+export function formatTime(seconds) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const pad = (value) => String(value).padStart(2, "0");
+  return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(Math.floor(seconds) % 60)}`;
+}
+
+/** Select the recording that the data attributes of `element` describe. */
+export function selectTrack({ dataset }) {
+  if (track?.url === dataset.audioUrl) return;
+  closeSource(0);
+  track = {
+    url: dataset.audioUrl,
+    title: dataset.title,
+    collection: dataset.collection,
+    duration: Number(dataset.duration),
+    frameDuration: Number(player.dataset.frameDuration),
+    frameSize: Number(player.dataset.frameSize),
+  };
+  slider.max = Math.ceil(track.duration);
+  player.querySelector(".total-time").textContent = formatTime(track.duration);
   player.hidden = false;
+  player.dispatchEvent(new Event("trackchange"));
+  showTime();
+}
+
+export function getTime() {
+  return source ? source.offset + audio.currentTime : unloadedTime;
+}
+
+/** Move to `seconds` without starting or stopping. Playback will pause at `end`. */
+export function seekTo(seconds, end = Infinity) {
+  const time = Math.max(Math.min(seconds, track.duration - END_MARGIN), 0);
+  const wasPlaying = !audio.paused;
+  clearTimeout(endTimer);
+  endTime = end;
+  if (source?.covers(time)) {
+    audio.currentTime = time - source.offset;
+  } else {
+    closeSource(time);
+    if (wasPlaying) play();
+  }
+  showTime();
+}
+
+export function skipBy(seconds) {
+  seekTo(getTime() + seconds);
+}
+
+export function playFrom(seconds, end = Infinity) {
+  seekTo(seconds, end);
+  play();
+}
+
+export function play() {
+  if (audio.ended) seekTo(0);
   errorMessage.hidden = true;
-  // A rejection means that a later click interrupted this one, or that the error event is about to fire.
+  source ??= openSource(audio, track, unloadedTime, { isNewPlay: !playedUrls.has(track.url), onError: showError });
+  playedUrls.add(track.url);
+  // A rejection means that autoplay is blocked, that a later call interrupted this one, or that "error" follows.
   audio.play().catch(() => {});
 }
 
-/** A modified click keeps the link's own behavior, such as opening a tab. */
-export function isPlainClick(event) {
-  return !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+export function togglePlayback() {
+  if (audio.paused) play();
+  else audio.pause();
 }
 
-/** Call `playHit(link, seconds)` on a click on a hit. A click on the playing hit pauses it. */
-export function handleHitClicks(playHit) {
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[data-play-start]");
-    if (!link || !isPlainClick(event)) return;
-    event.preventDefault();
-    if (link === activeLink && !audio.paused) {
-      audio.pause();
-    } else {
-      playHit(link, Number(link.dataset.playStart));
-      setActiveLink(link);
-    }
-  });
+export function changeSpeed(step) {
+  speedSelect.selectedIndex = Math.max(Math.min(speedSelect.selectedIndex + step, speedSelect.length - 1), 0);
+  applySpeed();
 }
 
-function setActiveLink(link) {
-  activeLink?.classList.remove("is-playing");
-  activeLink = link;
-  showPlaybackState();
+function applySpeed() {
+  // Loading a source resets playbackRate to defaultPlaybackRate.
+  audio.playbackRate = audio.defaultPlaybackRate = Number(speedSelect.value);
 }
 
-function showPlaybackState() {
-  activeLink?.classList.toggle("is-playing", !audio.paused);
+function closeSource(time) {
+  source?.close();
+  source = null;
+  unloadedTime = time;
 }
 
-audio.addEventListener("play", showPlaybackState);
-audio.addEventListener("pause", showPlaybackState);
-audio.addEventListener("error", () => {
+function showError() {
+  closeSource(getTime());
   errorMessage.hidden = false;
-  setActiveLink(null);
+  showState();
+}
+
+function showTime() {
+  if (!isDragging) {
+    slider.value = getTime();
+    showSliderValue(getTime());
+  }
+  player.dispatchEvent(new Event("timechange"));
+}
+
+function showSliderValue(seconds) {
+  player.querySelector(".elapsed-time").textContent = formatTime(seconds);
+  slider.setAttribute("aria-valuetext", formatTime(seconds));
+}
+
+function showState() {
+  player.classList.toggle("is-playing", !audio.paused);
+  player.classList.toggle("is-loading", !audio.paused && audio.readyState < audio.HAVE_FUTURE_DATA);
+  playButton.setAttribute("aria-label", playButton.dataset[audio.paused ? "playLabel" : "pauseLabel"]);
+}
+
+/** The timeupdate event fires about four times a second, too seldom to stop between two words. */
+function scheduleRangeEnd() {
+  clearTimeout(endTimer);
+  const remainingDuration = (endTime - getTime()) / audio.playbackRate;
+  if (!audio.paused && remainingDuration < 0.3) endTimer = setTimeout(finishRange, remainingDuration * 1000);
+}
+
+function finishRange() {
+  clearTimeout(endTimer);
+  endTime = Infinity;
+  audio.pause();
+  player.dispatchEvent(new Event("rangeend"));
+}
+
+for (const type of ["play", "pause", "playing", "waiting", "emptied"]) audio.addEventListener(type, showState);
+audio.addEventListener("timeupdate", showTime);
+audio.addEventListener("timeupdate", scheduleRangeEnd);
+audio.addEventListener("ended", () => endTime < Infinity && finishRange());
+audio.addEventListener("error", showError);
+// The browser's own media controls set currentTime directly.
+audio.addEventListener("seeking", () => source && !source.covers(getTime()) && seekTo(getTime()));
+
+playButton.addEventListener("click", togglePlayback);
+speedSelect.addEventListener("change", applySpeed);
+for (const button of player.querySelectorAll("[data-skip]")) {
+  button.addEventListener("click", () => skipBy(button.dataset.skip * SKIP_DURATION));
+}
+slider.addEventListener("input", () => {
+  isDragging = true;
+  showSliderValue(slider.valueAsNumber);
 });
+slider.addEventListener("change", () => {
+  isDragging = false;
+  seekTo(slider.valueAsNumber);
+});
+// A drag that ends at its starting value fires no change event.
+for (const type of ["pointerup", "pointercancel"]) slider.addEventListener(type, () => setTimeout(() => (isDragging = false)));
+applySpeed();

@@ -1,4 +1,4 @@
-// Refreshes the status of recordings that are being transcribed, then dispatches "transcribed".
+// Refreshes the status of recordings that are being transcribed.
 
 const POLL_INTERVAL_MS = 2000;
 
@@ -13,7 +13,8 @@ async function pollProgress(element) {
     element.replaceWith(update);
     element = update;
   }
-  document.dispatchEvent(new Event("transcribed"));
+  // On a recording's page, a reload shows the transcript.
+  if (document.querySelector(".timeline") && !document.querySelector(".player.is-playing")) location.reload();
 }
 
 document.querySelectorAll("[data-progress-url]").forEach(pollProgress);

@@ -1,109 +1,89 @@
-// Makes the transcript seek on a click and follow playback.
+// The recording page: hits, chapters, shared ranges and keyboard shortcuts.
 
-import { audio, handleHitClicks, isPlainClick, playFrom, player } from "./player.js";
-import "./progress.js";
+import "./dialogs.js";
+import { bindHitControls, hitLinks, isPlainClick, playHit } from "./hits.js";
+import { audio, changeSpeed, getTime, play, player, playFrom, skipBy, SKIP_DURATION, togglePlayback } from "./player.js";
+import { openRequestedRange } from "./timeline.js";
+import { getSelectedRange, scrollToCurrentWord, setFollowing } from "./transcript.js";
 
-// Seconds. Recognizers time a word from its first letter's peak, slightly after the sound begins.
-const WORD_LEAD_IN = 0.15;
-const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End", " "];
+// Seconds into a hit within which "previous" goes to the hit before it.
+const RESTART_DURATION = 3;
+const SHORTCUT_STORAGE_KEY = "raadi-shortcuts";
 
-const transcript = document.querySelector(".transcript");
-const followButton = player.querySelector(".follow-button");
-const rows = [...(transcript?.children ?? [])];
+const shortcutSwitch = document.querySelector("#shortcut-switch");
+let requestedRange = null;
 
-let currentRow = document.getElementById("current");
-let currentWord = null;
-let isFollowing = true;
-let frameRequest = 0;
-
-/** Return the last of `elements`, which are in order of time, that starts at or before `seconds`. */
-function findElementAt(elements, seconds) {
-  let low = 0;
-  let high = elements.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (Number(elements[middle].dataset.start) <= seconds) low = middle + 1;
-    else high = middle;
-  }
-  return elements[low - 1] ?? null;
-}
-
-function highlightCurrentWord() {
-  const seconds = audio.currentTime + WORD_LEAD_IN + 0.001;
-  const row = findElementAt(rows, seconds);
-  const word = row && findElementAt(row.lastElementChild.children, seconds);
-  if (row !== currentRow) {
-    currentRow?.removeAttribute("id");
-    row?.setAttribute("id", "current");
-    currentRow = row;
-  }
-  if (word !== currentWord) {
-    currentWord?.classList.remove("is-current");
-    word?.classList.add("is-current");
-    currentWord = word;
-    if (isFollowing && !audio.paused) scrollToCurrentWord();
-  }
-}
-
-function scrollToCurrentWord() {
-  const target = currentWord ?? currentRow;
-  if (!target) return;
-  const { top, bottom } = target.getBoundingClientRect();
-  if (top < 0 || bottom > player.getBoundingClientRect().top - 24) target.scrollIntoView({ block: "center" });
-}
-
-/** The timeupdate event fires about four times a second, which would skip short words. */
-function highlightEveryFrame() {
-  cancelAnimationFrame(frameRequest);
-  highlightCurrentWord();
-  if (!audio.paused) frameRequest = requestAnimationFrame(highlightEveryFrame);
-}
-
-function setFollowing(value) {
-  isFollowing = value;
-  followButton.hidden = value;
-}
-
-function stopFollowing() {
-  if (currentRow && !audio.paused) setFollowing(false);
-}
-
-handleHitClicks((link, seconds) => {
-  // The list of hits must stay in view for the next click.
-  setFollowing(false);
-  playFrom(seconds);
-});
-
-transcript?.addEventListener("click", (event) => {
-  const target = event.target.closest("a, p > [data-start]");
-  const isSelectingText = target?.matches("p > *") && !getSelection().isCollapsed;
-  if (!target || !isPlainClick(event) || isSelectingText) return;
-  event.preventDefault();
+function playAdjacentHit(step) {
+  const getStart = (link) => Number(link.dataset.playStart);
+  const link =
+    step > 0
+      ? hitLinks.find((other) => getStart(other) > getTime() + 0.05 || (audio.paused && !getTime()))
+      : hitLinks.filter((other) => getStart(other) < getTime() - RESTART_DURATION).pop();
+  if (!link) return;
+  playHit(link);
   setFollowing(true);
-  playFrom(Math.max(Number(target.closest("[data-start]").dataset.start) - WORD_LEAD_IN, 0));
+  scrollToCurrentWord();
+}
+
+function playRequestedRange() {
+  requestedRange = openRequestedRange();
+  if (!requestedRange) return;
+  play();
+  scrollToCurrentWord();
+}
+
+/** The selected words come first, then a shared range that is still playing, then the position. */
+function formatSharedTime() {
+  const time = getTime();
+  const isInRange = requestedRange?.[1] < Infinity && requestedRange[0] - 0.1 <= time && time <= requestedRange[1] + 0.3;
+  const range = getSelectedRange() ?? (isInRange ? requestedRange : [time]);
+  return range.map((seconds) => Number(seconds.toFixed(2))).join();
+}
+
+// Letters go by event.code, which an Arabic keyboard layout leaves unchanged.
+const SHORTCUTS = {
+  Space: togglePlayback,
+  KeyK: togglePlayback,
+  KeyJ: () => skipBy(-SKIP_DURATION),
+  KeyL: () => skipBy(SKIP_DURATION),
+  KeyP: () => playAdjacentHit(-1),
+  KeyN: () => playAdjacentHit(1),
+  KeyF: () => document.querySelector("#find-input")?.focus(),
+  "-": () => changeSpeed(-1),
+  "+": () => changeSpeed(1),
+};
+
+addEventListener("keydown", (event) => {
+  const action = SHORTCUTS[event.code] ?? SHORTCUTS[event.key];
+  const isTyping = event.target.closest("input:not([type=range], [type=checkbox]), textarea, select, dialog");
+  const isActivating = event.code === "Space" && event.target.matches("button, summary, [type=checkbox]");
+  if (!action || !shortcutSwitch.checked || isTyping || isActivating || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action();
 });
 
-followButton.addEventListener("click", () => {
+try {
+  shortcutSwitch.checked = localStorage.getItem(SHORTCUT_STORAGE_KEY) !== "false";
+  shortcutSwitch.addEventListener("change", () => localStorage.setItem(SHORTCUT_STORAGE_KEY, shortcutSwitch.checked));
+} catch {
+  // The browser blocks storage, so the choice lasts for this page.
+}
+
+for (const link of document.querySelectorAll("a[data-dialog]")) {
+  link.addEventListener("click", () => (link.search = `t=${formatSharedTime()}`));
+}
+
+document.querySelector(".chapters")?.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || !isPlainClick(event)) return;
+  event.preventDefault();
+  playFrom(Number(link.dataset.start));
   setFollowing(true);
   scrollToCurrentWord();
 });
 
-// The scroll event would also fire for this module's own scrolling.
-addEventListener("wheel", stopFollowing, { passive: true });
-addEventListener("touchmove", stopFollowing, { passive: true });
-addEventListener("pointerdown", (event) => {
-  const isOnScrollbar = event.target === document.documentElement;
-  if (isOnScrollbar || event.target.matches("input")) stopFollowing();
-});
-addEventListener("keydown", (event) => {
-  if (SCROLL_KEYS.includes(event.key) && !player.contains(event.target)) stopFollowing();
-});
-
-audio.addEventListener("play", highlightEveryFrame);
-audio.addEventListener("seeked", highlightEveryFrame);
-if (!audio.paused) highlightEveryFrame();
-else if (!location.hash) currentRow?.scrollIntoView({ block: "center" });
-
-document.addEventListener("transcribed", () => {
-  if (audio.paused) location.reload();
-});
+bindHitControls(playAdjacentHit);
+// A clicked list of hits must stay in view for the next click.
+player.addEventListener("hitchange", () => setFollowing(false));
+addEventListener("hashchange", () => location.hash.includes("t=") && playRequestedRange());
+playRequestedRange();

@@ -20,7 +20,7 @@ def test_every_example_query_has_a_hit_before_anything_is_decoded(archive):
 
     for query in MANIFEST.example_queries:
         assert search_archive(SearchRequest(query), VISITOR).results[0].hits, query
-    assert all("Synthetic speech" in recording.description for recording in Recording.objects.all())
+    assert all("fictional" in recording.description for recording in Recording.objects.all())
 
 
 @pytest.mark.parametrize(

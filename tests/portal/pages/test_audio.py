@@ -1,9 +1,11 @@
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 
+from ingest.access_copy import FRAME_DURATION, FRAME_SIZE
 from ingest.audio_stream import build_audio_stream
-from ingest.models import Access
+from ingest.models import Access, PlayStatistic, QueryStatistic
 from ingest.publishing import set_access
+from ingest.usage import flush_usage
 from portal.log_filters import AbortedResponseError
 
 
@@ -75,3 +77,31 @@ def test_unpublishing_ends_an_open_response_and_defeats_revalidation(client, rec
 
     assert len(chunks) == 1
     assert client.get(url, headers={"If-None-Match": response["ETag"]}).status_code == 404
+
+
+def test_a_start_time_gives_a_file_that_begins_there(client, url, content):
+    response = client.get(url, {"start": 50 * FRAME_DURATION + 0.001})
+
+    assert read_body(response)[FRAME_SIZE:] == content[51 * FRAME_SIZE :]
+    assert [client.get(url, {"start": start}).status_code for start in ("nan", "-1", "99")] == [400, 400, 404]
+
+
+def test_visitors_first_requests_and_unfiltered_searches_are_counted(
+    client, librarian_client, recording, url
+):
+    flush_usage()  # Earlier tests leave counts in memory.
+    PlayStatistic.objects.all().delete()
+    QueryStatistic.objects.all().delete()
+    client.get(url, headers={"Range": "bytes=0-"})
+    client.get(url, {"play": "1"}, headers={"Range": "bytes=900-1000"})
+    client.get(url, headers={"Range": "bytes=1001-2000"})
+    client.get(url, {"start": "1", "play": "0"})
+    librarian_client.get(url)
+    for query in ("q=kalluun", "q=kalluun&page=2", "q=kalluun&language=fr"):
+        client.get(f"/search/?{query}")
+    librarian_client.get("/search/?q=kalluun")
+
+    flush_usage()
+
+    assert PlayStatistic.objects.get(recording=recording).play_count == 2
+    assert QueryStatistic.objects.values_list("search_count", "result_count").get(text="kalluun") == (1, 1)

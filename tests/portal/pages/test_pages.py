@@ -1,28 +1,23 @@
-import html
 import re
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from ingest.chapters import replace_chapters
 from ingest.indexing import drain_outbox
+from ingest.job_kinds import TRANSCRIBE
 from ingest.jobs import enqueue_job
-from ingest.models import Job, JobStatus
+from ingest.models import Chapter, Job, JobStatus, Tier
+from ingest.passages import append_passages
+from ingest.site_settings import update_site_settings
 from search.errors import BackendError
 from search.results import Hit, MatchType, Result, SearchResponse
 from tests.ingest.factories import build_segment, create_recording
+from tests.portal.pages.links import follow_link, list_texts
 
 pytestmark = pytest.mark.usefixtures("archive")
 MARKUP = '<img src=x onerror="alert(1)">'
-
-
-def follow_link(client, response, label):
-    """Request the first link of the page whose text starts with `label`."""
-    for url, content in re.findall(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', response.text, re.DOTALL):
-        if re.sub(r"<[^>]*>", "", content).strip().startswith(label):
-            url = html.unescape(url)
-            return client.get(response.request["PATH_INFO"] + url if url.startswith("?") else url)
-    raise AssertionError(f"no link has label={label!r}")
 
 
 def list_titles(response):
@@ -38,9 +33,8 @@ def test_a_hit_plays_from_just_before_the_word_without_javascript(client):
 
     assert "xalay <mark>roob</mark> ayaa" in results_page.text
     assert 'data-play-start="9.50"' in results_page.text
-    assert f'src="/recordings/{recording.public_id}/audio.mp3#t=9.50"' in recording_page.text
-    assert '<li id="current" data-start="10.00"' in recording_page.text
-    assert re.findall(r"<mark data-start[^>]*>(\w+)", recording_page.text) == ["roob"]
+    assert f'src="/recordings/{recording.public_id}/audio.mp3?start=9.5"' in recording_page.text
+    assert list_texts(recording_page, "//*[@id='current']//mark") == ["roob"]
 
 
 def test_results_say_why_a_hit_matched_and_which_are_uncertain(client, monkeypatch):
@@ -68,13 +62,15 @@ def test_facet_sort_and_page_links_keep_the_query(client):
 
     filtered_page = follow_link(client, client.get("/search/?q=roob"), "Wararka")
     second_page = follow_link(client, follow_link(client, filtered_page, "Newest"), "Next")
-    decade_page = follow_link(client, second_page, "1980–1989")
+    decade_page = follow_link(client, second_page, "1980–1984: 2 recordings")
+    year_page = follow_link(client, decade_page, "1981: 1 recording")
     unfiltered_page = follow_link(
         client, follow_link(client, second_page, "Remove filter: Wararka"), "Oldest"
     )
 
     assert list_titles(second_page) == ["Warka 1971", "Warka 1970"]
     assert list_titles(decade_page) == ["Warka 1981", "Warka 1980"]
+    assert list_titles(year_page) == ["Warka 1981"]
     assert list_titles(unfiltered_page)[0] == "Gabay"
 
 
@@ -110,18 +106,22 @@ def test_an_unavailable_index_is_a_503_page_and_recordings_still_open(client, mo
 
     assert response.status_code == 503
     assert "The index is unavailable." in response.text and "secret-host" not in response.text
-    assert ">roob</span>" in client.get(recording.get_absolute_url(), {"q": "roob"}).text
+    assert ">roob</p>" in client.get(recording.get_absolute_url(), {"q": "roob"}).text
 
 
 def test_stored_and_typed_text_stays_text(client):
     segment = build_segment(f"roob {MARKUP}", speaker=MARKUP, language='so"><img ')
     recording = create_recording(
-        segment, title=MARKUP, description=MARKUP, collection=MARKUP, subjects=[MARKUP]
+        segment, title=MARKUP, description=MARKUP, collection=MARKUP, subjects=[MARKUP], rights=MARKUP
     )
+    replace_chapters(recording, [Chapter(start=0, title=MARKUP, summary=MARKUP)])
+    append_passages(recording, [segment], Tier.TRANSLATION)
+    update_site_settings(None, institution_name=MARKUP, about_text=MARKUP)
     drain_outbox()
 
-    for url in ("/", "/search/", recording.get_absolute_url()):
-        for parameters in ({}, {"q": "roob"}, {"q": MARKUP, "subject": MARKUP, "t": MARKUP}):
+    recording_urls = [recording.get_absolute_url() + name for name in ("", "share/", "embed/", "suggest/")]
+    for url in ("/", "/about/", "/search/", "/browse/", "/browse/subject/", *recording_urls):
+        for parameters in ({"t": "0,5"}, {"q": "roob"}, dict.fromkeys(("q", "subject", "t", "name"), MARKUP)):
             response = client.get(url, parameters, follow=True)
             assert response.status_code == 200
             assert re.findall(r"<img (?!src=\"/static/)", response.text) == []
@@ -131,11 +131,18 @@ def test_stored_and_typed_text_stays_text(client):
 def test_the_number_of_queries_does_not_grow_with_the_archive(client):
     def count_queries(recording_count, passage_count):
         for index in range(recording_count):
-            recording = create_recording(*["roob"] * passage_count, collection=f"Collection {index}")
-            enqueue_job(recording)
+            recording = create_recording(
+                *["roob"] * passage_count,
+                collection=f"Collection {index}",
+                subjects=["Cimilo"],
+                transcript_status="pending",
+            )
+            enqueue_job(TRANSCRIBE, recording)
         drain_outbox()
+        client.get("/")  # Fills the cache of example searches.
         counts = []
-        for url in ("/", "/search/?q=roob", f"{recording.get_absolute_url()}?q=roob"):
+        browse_urls = ("/browse/", "/browse/collection/", "/browse/subject/?name=Cimilo", "/sitemap-1.xml")
+        for url in ("/", "/search/?q=roob", f"{recording.get_absolute_url()}?q=roob", *browse_urls):
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(url).status_code == 200
             counts.append(len(queries))
@@ -145,8 +152,8 @@ def test_the_number_of_queries_does_not_grow_with_the_archive(client):
 
 
 def test_transcription_progress_is_shown(client):
-    recording = create_recording(duration=200)
-    enqueue_job(recording)
+    recording = create_recording(duration=200, transcript_status="pending")
+    enqueue_job(TRANSCRIBE, recording)
     assert "Waiting to be transcribed" in client.get("/").text
 
     Job.objects.update(status=JobStatus.RUNNING, progress=50)
@@ -169,6 +176,7 @@ def test_referenced_assets_are_served_with_their_type_and_cached(client):
     responses = [client.get(url) for url in urls]
 
     assert {response["Content-Type"].split(";")[0] for response in responses} == {
+        "image/png",
         "image/svg+xml",
         "text/css",
         "text/javascript",

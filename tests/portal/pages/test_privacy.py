@@ -3,17 +3,27 @@ from django.urls import reverse
 
 from ingest.indexing import drain_outbox
 from ingest.models import Access
-from ingest.publishing import set_access
+from ingest.publishing import set_access, set_download_permission
 from portal.pages.urls import file_urlpatterns, urlpatterns
 
-LISTING_URLS = ["/", "/search/", "/search/?q=kalluun", "/api/v1/search/?q=kalluun", "/api/v1/suggest/?q=kall"]
+LISTING_URLS = [
+    "/",
+    "/browse/",
+    "/browse/collection/",
+    "/sitemap.xml",
+    "/search/results.csv?q=kalluun",
+    "/search/",
+    "/search/?q=kalluun",
+    "/api/v1/search/?q=kalluun",
+    "/api/v1/suggest/?q=kall",
+]
 
 
 def list_recording_urls(public_id):
     """Every route that takes a recording id, so that a new route is covered without being listed."""
-    values = {"public_id": public_id, "format_name": "vtt"}
+    arguments = {"transcript": ["vtt"], "citation": ["ris"]}
     return [
-        reverse(route.name, kwargs={name: values[name] for name in route.pattern.converters})
+        reverse(route.name, args=[public_id, *arguments.get(route.name, [])])
         for route in (*urlpatterns, *file_urlpatterns)
         if "public_id" in route.pattern.converters
     ]
@@ -28,7 +38,7 @@ def assert_invisible(client, recording, empty_archive_contents):
 
 
 def read_listings(client):
-    return {url: client.get(url).text for url in LISTING_URLS}
+    return {url: client.get(url).content for url in LISTING_URLS}
 
 
 @pytest.fixture
@@ -41,7 +51,7 @@ def test_a_recording_is_invisible_until_it_is_published(client, empty_archive_co
     recording = ingest_recording(collection="Qarsoodi", subjects=("Badda",))
     assert_invisible(client, recording, empty_archive_contents)
 
-    ingest_recording(publish=True)
+    set_download_permission([ingest_recording(publish=True)], True, None)
 
     assert f"/recordings/{recording.public_id}/audio.mp3" in list_recording_urls(recording.public_id)
     assert {client.get(url).status_code for url in list_recording_urls(recording.public_id)} == {200}

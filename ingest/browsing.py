@@ -1,0 +1,44 @@
+"""Groups the visible recordings by collection, term or year. It reads the database, not the index."""
+
+from typing import Any
+
+from django.db.models import Count, F, QuerySet
+from django.db.models.functions import ExtractYear, Lower
+
+from ingest.access import Viewer, get_visible_recordings
+from ingest.models import Recording, RecordingTerm, TermKind
+
+CATEGORIES = ("collection", *TermKind.values, "year")
+
+
+def count_recordings_by(category: str, viewer: Viewer, name_part: str = "") -> QuerySet[Any, dict[str, Any]]:
+    """Return rows of `name` and `recording_count`, in order of name.
+
+    A name that only hidden recordings have is left out. `name_part` filters names other than years.
+    """
+    recordings = get_visible_recordings(viewer)
+    rows: QuerySet[Any, dict[str, Any]]
+    if category == "year":
+        rows = recordings.exclude(earliest_date=None).values(name=ExtractYear("earliest_date"))
+        return rows.annotate(recording_count=Count("pk")).order_by("name")
+    if category == "collection":
+        rows = recordings.exclude(collection=None).values(name=F("collection__name"))
+        count = Count("pk")
+    else:
+        links = RecordingTerm.objects.filter(term__kind=category, recording__in=recordings)
+        rows = links.values(name=F("term__name"))
+        count = Count("recording_id", distinct=True)  # A person may have two roles in one recording.
+    rows = rows.filter(name__icontains=name_part) if name_part else rows
+    return rows.annotate(recording_count=count).order_by(Lower("name"), "name")
+
+
+def select_recordings(category: str, name: str, viewer: Viewer) -> QuerySet[Recording]:
+    """Return the recordings that `count_recordings_by` counts under `name`, oldest first."""
+    recordings = get_visible_recordings(viewer).order_by(F("earliest_date").asc(nulls_last=True), "pk")
+    if category == "year":
+        is_year = name.isdecimal() and len(name) <= 4 and int(name) > 0
+        return recordings.filter(earliest_date__year=int(name)) if is_year else recordings.none()
+    if category == "collection":
+        return recordings.filter(collection__name=name)
+    links = RecordingTerm.objects.filter(term__kind=category, term__name=name)
+    return recordings.filter(pk__in=links.values("recording_id"))

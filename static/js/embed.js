@@ -1,0 +1,6 @@
+// The embedded player.
+
+import "./media_session.js";
+import { openRequestedRange } from "./timeline.js";
+
+openRequestedRange();
