@@ -4,14 +4,14 @@ It is a sequence of constant-bitrate MP3 frames with no header, which ingest.aud
 plays that and seeks by arithmetic, with no index to download.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 
 import av
 import numpy as np
+from numpy.typing import NDArray
 
-from asr.audio import read_audio_blocks
-from asr.errors import AudioError
+from asr.audio import build_frame
 
 SAMPLE_RATE = 24_000
 BIT_RATE = 48_000
@@ -25,21 +25,16 @@ ENCODER_OPTIONS = {
 MUXER_OPTIONS = {"write_xing": "0", "id3v2_version": "0"}
 
 
-def write_access_copy(source: Path, destination: Path, on_progress: Callable[[float], None]) -> float:
-    """Encode the waveform that the recognizer reads, so both share a timeline. Return its duration."""
+def encode_access_copy(waveforms: Iterable[NDArray[np.float32]], destination: Path) -> None:
+    """`waveforms` are consecutive blocks at SAMPLE_RATE."""
     sample_count = 0
     with av.open(str(destination), "w", format="mp3", options=MUXER_OPTIONS) as container:
         stream = container.add_stream(
             "libmp3lame", rate=SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE, options=ENCODER_OPTIONS
         )
-        for block in read_audio_blocks(source, SAMPLE_RATE):
-            frame = av.AudioFrame.from_ndarray(np.clip(block, -1, 1)[np.newaxis], "fltp", "mono")
-            frame.sample_rate = SAMPLE_RATE
+        for waveform in waveforms:
+            frame = build_frame(waveform, SAMPLE_RATE)
             frame.pts = sample_count
             container.mux(stream.encode(frame))
-            sample_count += len(block)
-            on_progress(sample_count / SAMPLE_RATE)
-        if not sample_count:
-            raise AudioError(f"{source}: the file has no decodable audio")
+            sample_count += len(waveform)
         container.mux(stream.encode(None))
-    return sample_count / SAMPLE_RATE

@@ -1,32 +1,37 @@
-"""Takes one source file through the ingest stages: validate, store, describe, queue for transcription."""
+"""Takes the files of one recording through the ingest stages: validate, store, describe, queue decoding."""
 
 import re
-import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
 
 from django.db import transaction
 
 from asr.audio import AudioInfo, probe_audio
-from asr.model import has_model
-from asr.transcript import Segment
 from ingest import storage
-from ingest.access_copy import FRAME_SIZE, write_access_copy
-from ingest.discovery import Source
+from ingest.cataloging import DEFAULT_LANGUAGE, apply_metadata, fill_empty_metadata
+from ingest.discovery import Source, SourceGroup
 from ingest.errors import ArchiveError
-from ingest.jobs import enqueue_job
-from ingest.models import Access, Collection, Master, Recording, TermKind, TranscriptStatus
-from ingest.passages import replace_passages
-from ingest.supplied_transcripts import read_supplied_transcript, store_supplied_transcript
-from ingest.terms import set_terms
-from ingest.written_dates import normalize_date
+from ingest.master_files import build_master, repair_master_files, store_master_files
+from ingest.master_order import insert_master
+from ingest.matching import compute_sibling_key, match_recording
+from ingest.metadata import MAX_TITLE_LENGTH, Metadata, clean_metadata
+from ingest.models import Access, JobPriority, Master, Recording, TranscriptStatus, User
+from ingest.models.audit import record_action
+from ingest.publishing import set_access
+from ingest.quality.summary import summarize_findings
+from ingest.supplied_transcripts import (
+    SuppliedTranscript,
+    queue_alignment,
+    read_supplied_transcript,
+    store_supplied_transcript,
+)
+from ingest.tags import convert_tags
+from ingest.transcription import change_language, queue_transcription
 from languages import get_language
 
-DEFAULT_LANGUAGE = "so"
-# Durations that differ by less than this many seconds are not reported.
-DURATION_TOLERANCE = 2.0
-UNTRANSCRIBED_STATUSES = (TranscriptStatus.PENDING, TranscriptStatus.NO_MODEL, TranscriptStatus.FAILED)
+DURATION_TOLERANCE = 2.0  # Seconds by which a transcript may outlast its audio without a notice.
+FILE_NAME_FIELD = "File name"  # Keeps the name searchable when a tag supplies the title.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,187 +45,264 @@ class IngestOptions:
     collection: str | None = None
     date: str | None = None
     subjects: tuple[str, ...] = ()
+    default_language: str = DEFAULT_LANGUAGE  # For a new recording whose transcript states none.
+    is_copied: bool = True  # Otherwise masters are referenced where they are.
+    priority: int = JobPriority.NORMAL
+    user: User | None = None
 
     def __post_init__(self) -> None:
-        if self.language is not None and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", self.language):
-            raise ArchiveError(f"language={self.language!r} is not a language code such as so, aa, ar or fr")
-        if self.date is not None:
-            object.__setattr__(self, "date", normalize_date(self.date))
+        for code in (self.language, self.default_language):
+            if code is not None and not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", code):
+                raise ArchiveError(f"language={code!r} is not a language code such as so, aa, ar or fr")
+        object.__setattr__(self, "date", clean_metadata(self.get_metadata()).date)
+
+    def get_metadata(self) -> Metadata:
+        values = {
+            name: getattr(self, name) for name in ("title", "description", "collection", "date", "subjects")
+        }
+        return Metadata(**{name: value for name, value in values.items() if value})
 
 
-@dataclass(slots=True)
-class Inspection:
-    """What validation learned about a source. Nothing has been stored yet."""
-
-    path: Path
+@dataclass(frozen=True, slots=True)
+class InspectedFile:
+    source: Source
     checksum: str
     audio: AudioInfo
-    segments: list[Segment]
-    text_path: Path | None  # Untimed text, which is aligned once the recording is stored and decoded.
+    transcript: SuppliedTranscript
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    """What validation learned about a group. Nothing has been stored yet."""
+
+    group: SourceGroup
+    files: list[InspectedFile]
+    transcript: SuppliedTranscript  # Of all the sides together.
     notices: list[str] = field(default_factory=list)
+
+    def list_transcripts(self) -> list[SuppliedTranscript]:
+        return [self.transcript, *(file.transcript for file in self.files)]
+
+    def get_language(self) -> str:
+        segments = (segment for transcript in self.list_transcripts() for segment in transcript.segments)
+        return next((segment.language for segment in segments if segment.language), "")
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     recording: Recording
-    is_new: bool
-    text_path: Path | None
+    is_new: bool  # Whether any audio was added.
     notices: list[str]
 
 
-def inspect_source(source: Source) -> Inspection:
-    """Validate a source. Raise AudioError or ArchiveError with its path and the cause."""
-    if source.path.exists() and not source.path.is_file():
-        raise ArchiveError(f"{source.path}: not a regular file")
-    audio = probe_audio(source.path)
+def inspect_group(group: SourceGroup) -> Inspection:
+    """Validate a group. Raise AudioError or ArchiveError with a path and the cause."""
+    files: dict[str, InspectedFile] = {}
     notices: list[str] = []
-    segments, text_path = read_supplied_transcript(source, notices)
-    return Inspection(source.path, storage.compute_checksum(source.path), audio, segments, text_path, notices)
+    for source in group.sources:
+        if source.path.exists() and not source.path.is_file():
+            raise ArchiveError(f"{source.path}: not a regular file")
+        audio = probe_audio(source.path)
+        transcript = read_supplied_transcript(source.transcript_paths, source.path.stem, notices)
+        file = InspectedFile(source, storage.compute_checksum(source.path), audio, transcript)
+        if (first_file := files.setdefault(file.checksum, file)) is not file:
+            notices.append(f"{source.path.name} has the same bytes as {first_file.source.path.name}")
+    transcript = read_supplied_transcript(group.transcript_paths, group.name, notices)
+    return Inspection(group, list(files.values()), transcript, notices)
+
+
+def find_masters(inspection: Inspection) -> dict[str, Master]:
+    """Return the files that the archive has already, deleted recordings included, by checksum."""
+    checksums = [file.checksum for file in inspection.files]
+    masters = Master.objects.select_related("recording").in_bulk(checksums, field_name="checksum")
+    return {checksum: masters[checksum] for checksum in checksums if checksum in masters}
 
 
 def find_recording(inspection: Inspection) -> Recording | None:
-    return Recording.objects.filter(masters__checksum=inspection.checksum).first()
+    master = next(iter(find_masters(inspection).values()), None)
+    return master.recording if master else match_recording(inspection.group)
 
 
 def choose_language(inspection: Inspection, options: IngestOptions, recording: Recording | None) -> str:
-    transcript_language = next((segment.language for segment in inspection.segments if segment.language), "")
     stored_language = recording.language if recording else ""
-    return get_language(options.language or stored_language or transcript_language or DEFAULT_LANGUAGE).code
+    code = options.language or stored_language or inspection.get_language() or options.default_language
+    return get_language(code).code
 
 
-def needs_transcript(recording: Recording) -> bool:
-    return recording.transcript_status in UNTRANSCRIBED_STATUSES
+def ingest_source(source: Source, options: IngestOptions) -> Outcome:
+    return ingest_group(SourceGroup(source.path.stem, (source,)), options)
 
 
-def ingest_source(
-    source: Source, options: IngestOptions, on_progress: Callable[[float], None] = lambda fraction: None
-) -> Outcome:
-    """Store a source and commit its rows. On an exception nothing of a new recording remains."""
-    inspection = inspect_source(source)
-    with storage.open_staging_directory(inspection.checksum) as staging_directory:
-        recording = find_recording(inspection)
-        is_new = recording is None
-        if recording is None:
-            recording = _create_recording(inspection, options, staging_directory, on_progress)
-        else:
-            master = recording.masters.get(checksum=inspection.checksum)
-            if not _are_files_intact(master):
-                _store_files(inspection, master, staging_directory, on_progress)
-                inspection.notices.append("its stored files were missing or altered, and are restored")
-            with transaction.atomic():
-                recording.refresh_from_db()
-                _update_recording(recording, inspection, options)
-    _check_durations(inspection, recording.duration)
-    return Outcome(recording, is_new, inspection.text_path, inspection.notices)
-
-
-def _create_recording(
-    inspection: Inspection,
+def ingest_group(
+    group: SourceGroup,
     options: IngestOptions,
-    staging_directory: Path,
-    on_progress: Callable[[float], None],
-) -> Recording:
-    # A file name may hold bytes that are not UTF-8, which a database column cannot store.
-    name = unicodedata.normalize("NFC", inspection.path.name.encode("utf-8", "replace").decode("utf-8"))
-    master = Master(
-        checksum=inspection.checksum,
-        original_name=name,
-        byte_count=inspection.path.stat().st_size,
-        sample_rate=inspection.audio.sample_rate,
-        channel_count=inspection.audio.channel_count,
-    )
-    try:
-        duration = _store_files(inspection, master, staging_directory, on_progress)
-        with transaction.atomic():
-            language = choose_language(inspection, options, None)
-            if not options.language and not any(segment.language for segment in inspection.segments):
-                inspection.notices.append(f"no language was given, so it is stored with language={language}")
-            recording = Recording.objects.create(title=Path(name).stem, language=language, duration=duration)
-            master.recording = recording
-            master.save()
-            _update_recording(recording, inspection, options)
-    except BaseException:
-        # Ctrl-C can arrive after the commit, and then the files must stay.
-        if find_recording(inspection) is None:
-            storage.get_master_path(master.checksum, name).unlink(missing_ok=True)
-            storage.get_access_copy_path(master.checksum).unlink(missing_ok=True)
-        raise
-    return recording
+    on_progress: Callable[[float], None] = lambda fraction: None,
+    recording: Recording | None = None,
+    before_commit: Callable[[Recording], None] | None = None,
+) -> Outcome:
+    """Store the files in `recording`, in the one that they match, or in a new one.
+
+    On an exception none of the new files remains. `before_commit` runs last in the transaction.
+    """
+    inspection = inspect_group(group)
+    with storage.open_staging_directory([file.checksum for file in inspection.files]) as staging_directory:
+        stored_masters = find_masters(inspection)
+        is_inferred = recording is None
+        recording = recording or find_recording(inspection)
+        inspection = _exclude_foreign_files(inspection, stored_masters, recording)
+        new_masters = {
+            file.checksum: _build_side(group, file, options)
+            for file in inspection.files
+            if file.checksum not in stored_masters
+        }
+        try:
+            _store_files(inspection, stored_masters | new_masters, options, staging_directory, on_progress)
+            with transaction.atomic():
+                if recording is None:
+                    recording = _create_recording(inspection, options, list(new_masters.values()))
+                else:
+                    recording.refresh_from_db(from_queryset=Recording.objects.select_for_update())
+                    if new_masters and is_inferred:
+                        _prepare_matched_recording(recording, inspection, options)
+                _add_masters(recording, inspection, new_masters, options)
+                if new_masters or not recording.deleted_at:
+                    _update_recording(recording, inspection, options)
+                if before_commit:
+                    before_commit(recording)
+        except BaseException:
+            # Ctrl-C can arrive after the commit, and then the files must stay.
+            for checksum in new_masters.keys() - find_masters(inspection).keys():
+                for path in new_masters[checksum].stored_paths:
+                    path.unlink(missing_ok=True)
+            raise
+    if recording.deleted_at:
+        inspection.notices.append("its recording is deleted, and stays so until staff restore it")
+    return Outcome(recording, bool(new_masters), inspection.notices)
+
+
+def _exclude_foreign_files(
+    inspection: Inspection, stored_masters: dict[str, Master], recording: Recording | None
+) -> Inspection:
+    """The same bytes are stored once, so a file of another recording cannot join this one."""
+    messages = {
+        file.checksum: f"{file.source.path} is already in the archive as {master.recording.public_id}"
+        for file in inspection.files
+        if (master := stored_masters.get(file.checksum)) and master.recording != recording
+    }
+    if not messages:
+        return inspection
+    if len(messages) == len(inspection.files):
+        raise ArchiveError(f"{'; '.join(messages.values())}, so it cannot be added to {recording}")
+    inspection.notices.extend(messages.values())
+    files = [file for file in inspection.files if file.checksum not in messages]
+    return replace(inspection, files=files, transcript=SuppliedTranscript())
+
+
+def _build_side(group: SourceGroup, file: InspectedFile, options: IngestOptions) -> Master:
+    master = build_master(file.source.path, file.checksum, file.audio, is_copied=options.is_copied)
+    master.side_number, master.sibling_key = file.source.side_number, compute_sibling_key(group, file.source)
+    return master
 
 
 def _store_files(
-    inspection: Inspection, master: Master, staging_directory: Path, on_progress: Callable[[float], None]
-) -> float:
-    """Write the access copy and the master, and return the decoded duration."""
-    staged_access_copy, staged_master = staging_directory / "access", staging_directory / "master"
-    declared_duration = inspection.audio.duration or float("inf")
-    duration = write_access_copy(
-        inspection.path,
-        staged_access_copy,
-        lambda seconds: on_progress(min(seconds / declared_duration, 1.0)),
-    )
-    master.duration, master.frame_count = duration, staged_access_copy.stat().st_size // FRAME_SIZE
-    storage.copy_verified_file(inspection.path, staged_master, master.checksum)
-    storage.move_file_durably(staged_master, storage.get_master_path(master.checksum, master.original_name))
-    storage.move_file_durably(staged_access_copy, storage.get_access_copy_path(master.checksum))
-    return duration
+    inspection: Inspection,
+    masters: dict[str, Master],
+    options: IngestOptions,
+    staging_directory: Path,
+    on_progress: Callable[[float], None],
+) -> None:
+    total_size, done_size = sum(masters[file.checksum].byte_count for file in inspection.files), 0
+    for file in inspection.files:
+        master = masters[file.checksum]
+
+        def report_fraction(fraction: float, offset: int = done_size, size: int = master.byte_count) -> None:
+            on_progress((offset + fraction * size) / total_size)
+
+        arguments = (master, file.source.path, file.audio, staging_directory, report_fraction)
+        if master.pk:
+            inspection.notices.extend(repair_master_files(*arguments, is_copied=options.is_copied))
+        else:
+            store_master_files(*arguments)
+            if summary := summarize_findings(master.list_findings()):
+                label = f" of {master.original_name}" if len(inspection.files) > 1 else ""
+                inspection.notices.append(f"the quality report{label} lists {summary}")
+        done_size += master.byte_count
 
 
-def _are_files_intact(master: Master) -> bool:
-    master_path = storage.get_master_path(master.checksum, master.original_name)
-    return (
-        storage.get_access_copy_path(master.checksum).is_file()
-        and master_path.is_file()
-        and storage.compute_checksum(master_path) == master.checksum
+def _create_recording(inspection: Inspection, options: IngestOptions, masters: Sequence[Master]) -> Recording:
+    language = choose_language(inspection, options, None)
+    if not options.language and not inspection.get_language():
+        inspection.notices.append(f"no language was given, so it is stored with language={language}")
+    name = _build_title(
+        PurePath(masters[0].original_name).stem if len(masters) == 1 else inspection.group.name
     )
+    # Sides that are titled "Side A" and "Side B" do not name their recording.
+    tag_titles = {convert_tags(file.audio.tags).title or "" for file in inspection.files}
+    title = _build_title(tag_titles.pop() or name) if len(tag_titles) == 1 else name
+    extra_fields = {} if title == name else {FILE_NAME_FIELD: name}
+    return Recording.objects.create(title=title, language=language, extra_fields=extra_fields)
+
+
+def _build_title(text: str) -> str:
+    printable_text = "".join(" " if character < " " else character for character in text)
+    title = printable_text.encode("utf-8", "replace").decode("utf-8")[:MAX_TITLE_LENGTH].strip() or "?"
+    return clean_metadata(Metadata(title=title)).title or title
+
+
+def _prepare_matched_recording(recording: Recording, inspection: Inspection, options: IngestOptions) -> None:
+    """Nobody chose this recording for the new audio, so its access must not publish that audio."""
+    inspection.notices.append(f"it is added to the recording {recording.public_id}, {recording.title}")
+    if recording.access == Access.PUBLIC and not options.publish:
+        set_access([recording], Access.CATALOG_ONLY, options.user)
+        recording.refresh_from_db()
+        inspection.notices.append(
+            "that recording was public, and is catalog only until it is published again"
+        )
+    stems = [_build_title(PurePath(master.original_name).stem) for master in recording.masters.all()]
+    if stems == [recording.title]:
+        apply_metadata(recording, Metadata(title=_build_title(inspection.group.name)), options.user)
+
+
+def _add_masters(
+    recording: Recording, inspection: Inspection, masters: dict[str, Master], options: IngestOptions
+) -> None:
+    for file in inspection.files:
+        if master := masters.get(file.checksum):
+            insert_master(recording, master)
+            record_action(options.user, "add_master", recording, name=master.original_name)
+            if (tags := replace(convert_tags(file.audio.tags), title=None)).get_stated_values():
+                fill_empty_metadata(recording, tags, options.user)
+    if masters:
+        recording.transcript_status = TranscriptStatus.PENDING
+        recording.save(update_fields=["transcript_status"])
 
 
 def _update_recording(recording: Recording, inspection: Inspection, options: IngestOptions) -> None:
-    _change_language(recording, choose_language(inspection, options, recording))
-    recording.title = options.title or recording.title
-    recording.description = options.description or recording.description
-    recording.date = options.date or recording.date
-    if options.subjects:
-        set_terms(recording, TermKind.SUBJECT, options.subjects)
-    if options.collection:
-        recording.collection = Collection.objects.get_or_create(name=options.collection)[0]
+    masters = {master.checksum: master for master in recording.masters.all()}
+    change_language(recording, choose_language(inspection, options, recording))
+    apply_metadata(recording, options.get_metadata(), options.user)
     if options.publish:
-        recording.access = Access.PUBLIC
-    recording.save()
-    if inspection.segments:
-        store_supplied_transcript(recording, inspection.segments)
-    elif needs_transcript(recording):
-        if has_model(recording.language):
-            enqueue_job(recording)
-        else:
-            recording.jobs.all().delete()
-            recording.transcript_status = TranscriptStatus.NO_MODEL
-            recording.save(update_fields=["transcript_status"])
+        set_access([recording], Access.PUBLIC, options.user)
+    # A side's own transcript is stored last, and so replaces that part of the whole recording's.
+    parts = [(inspection.transcript, [masters[file.checksum] for file in inspection.files])]
+    parts += [(file.transcript, [masters[file.checksum]]) for file in inspection.files]
+    for transcript, covered_masters in parts:
+        if transcript.segments:
+            store_supplied_transcript(recording, transcript.segments, covered_masters)
+            _check_transcript_end(transcript, covered_masters, inspection.notices)
+    queue_transcription(recording, options.priority, options.user)
+    for transcript, covered_masters in parts:
+        if transcript.untimed_lines:
+            queue_alignment(recording, transcript, covered_masters, options.priority, options.user)
+    recording.refresh_from_db()
 
 
-def _change_language(recording: Recording, language: str) -> None:
-    """Discard machine output in the previous language; keep a supplied transcript."""
-    if language == recording.language:
-        return
-    if recording.transcript_status == TranscriptStatus.IMPORTED:
-        recording.passages.filter(language=recording.language).update(language=language)
-    else:
-        recording.jobs.all().delete()
-        replace_passages(recording, [])
-        recording.transcript_status = TranscriptStatus.PENDING
-        recording.model_name = ""
-    recording.language = language
-
-
-def _check_durations(inspection: Inspection, duration: float) -> None:
-    # Headers of variable-bitrate files give estimates, hence the relative margin.
-    if inspection.audio.duration > 1.1 * duration + DURATION_TOLERANCE:
-        inspection.notices.append(
-            f"the header declares {inspection.audio.duration:.1f} s but {duration:.1f} s decode; "
-            "the file may be truncated"
-        )
-    if inspection.segments and inspection.segments[-1].start > duration + DURATION_TOLERANCE:
-        inspection.notices.append(
-            f"the transcript runs to {inspection.segments[-1].end:.1f} s but the audio ends at "
+def _check_transcript_end(
+    transcript: SuppliedTranscript, masters: Sequence[Master], notices: list[str]
+) -> None:
+    duration = sum(master.duration for master in masters)
+    if transcript.segments[-1].start > duration + DURATION_TOLERANCE:
+        notices.append(
+            f"the transcript runs to {transcript.segments[-1].end:.1f} s but the audio ends at "
             f"{duration:.1f} s; check that they belong together"
         )

@@ -4,8 +4,8 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
 
 from django.conf import settings
@@ -29,24 +29,34 @@ def get_access_copy_path(checksum: str) -> Path:
     return Path(settings.MEDIA_ROOT, "access", checksum[:2], f"{checksum}.mp3")
 
 
+def get_peaks_path(checksum: str) -> Path:
+    return get_access_copy_path(checksum).with_suffix(".peaks")
+
+
 @contextmanager
-def open_staging_directory(checksum: str) -> Iterator[Path]:
-    """Yield an empty directory on the media volume, and exclude other processes that store `checksum`."""
-    directory = Path(settings.MEDIA_ROOT, "staging", checksum[:2])
-    _remove_abandoned_directories(directory.parent)
-    with _create_staging_lock(directory):
-        shutil.rmtree(directory, ignore_errors=True)
-        _create_directory(directory.parent)
-        directory.mkdir()
-        try:
-            yield directory
-        finally:
-            shutil.rmtree(directory, ignore_errors=True)
+def open_staging_directory(checksums: Iterable[str]) -> Iterator[Path]:
+    """Yield an empty directory on the media volume, and exclude other processes that store `checksums`."""
+    root = Path(settings.MEDIA_ROOT, "staging")
+    _remove_abandoned_directories(root)
+    # One order for every process prevents a deadlock.
+    directories = [root / prefix for prefix in sorted({checksum[:2] for checksum in checksums})]
+    with ExitStack() as stack:
+        for directory in directories:
+            stack.enter_context(_create_staging_lock(directory))
+        shutil.rmtree(directories[0], ignore_errors=True)
+        create_directory(root)
+        directories[0].mkdir()
+        stack.callback(shutil.rmtree, directories[0], ignore_errors=True)
+        yield directories[0]
 
 
 def copy_verified_file(source: Path, destination: Path, checksum: str) -> None:
     shutil.copyfile(source, destination)
-    if compute_checksum(destination) != checksum:
+    check_unchanged(source, destination, checksum)
+
+
+def check_unchanged(source: Path, copy: Path, checksum: str) -> None:
+    if compute_checksum(copy) != checksum:
         raise ArchiveError(
             f"{source}: the file changed while it was read; ingest it again when it is complete"
         )
@@ -56,7 +66,7 @@ def move_file_durably(source: Path, destination: Path) -> None:
     """Rename `source`, and return only when its content and its new name would survive a power cut."""
     with source.open("r+b") as file:  # Windows syncs only a file that is open for writing.
         os.fsync(file.fileno())
-    _create_directory(destination.parent)
+    create_directory(destination.parent)
     source.replace(destination)
     _sync_directory(destination.parent)
 
@@ -72,9 +82,9 @@ def _remove_abandoned_directories(staging_root: Path) -> None:
             shutil.rmtree(directory, ignore_errors=True)
 
 
-def _create_directory(directory: Path) -> None:
+def create_directory(directory: Path) -> None:
     if not directory.is_dir():
-        _create_directory(directory.parent)
+        create_directory(directory.parent)
         directory.mkdir(exist_ok=True)
         _sync_directory(directory.parent)
 

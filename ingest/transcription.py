@@ -1,42 +1,113 @@
-"""The transcription job: decodes a master in chunks, each committed once."""
+"""Decides which of a recording's masters are decoded, and keeps its transcript status in step."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from django.db.models import Max
+from django.db import transaction
 
-from asr.transcript import Segment
+from asr.model import has_model
 from ingest import jobs
-from ingest.models import Job, Recording, TranscriptStatus
-from ingest.passages import append_passages
+from ingest.job_kinds import TRANSCRIBE
+from ingest.models import JobPriority, JobStatus, Recording, Tier, TranscriptStatus, User
+from ingest.models.audit import record_action
+from ingest.models.outbox import record_changes
+from ingest.passages import lock_transcript, store_output
+from ingest.review_progress import update_review_progress
 
-if TYPE_CHECKING:
-    from asr.recognizer import Recognizer
 
-CHUNK_DURATION = 30.0  # Seconds of audio per transaction: about the most that a killed worker loses.
+@transaction.atomic
+def queue_transcription(
+    recording: Recording, priority: int = JobPriority.NORMAL, user: User | None = None
+) -> None:
+    """Queue the decoding of the masters that have no words yet, or derive the status if there are none."""
+    lock_transcript(recording)
+    statuses = set(recording.masters.values_list("transcript_status", flat=True))
+    transcription_jobs = recording.jobs.filter(kind=TRANSCRIBE)
+    if statuses and TranscriptStatus.PENDING not in statuses:
+        transcription_jobs.exclude(status=JobStatus.SUCCEEDED).delete()
+        update_transcript_status(recording)
+    elif not has_model(recording.language):
+        transcription_jobs.delete()
+        update_transcript_status(recording)
+    else:
+        pending_masters = recording.masters.filter(transcript_status=TranscriptStatus.PENDING)
+        total = sum(pending_masters.values_list("duration", flat=True))
+        transcription_jobs.filter(status=JobStatus.SUCCEEDED).delete()
+        if (job := transcription_jobs.first()) is None:
+            job = jobs.enqueue_job(TRANSCRIBE, recording, priority=priority, total=total, user=user)
+        elif job.status not in jobs.UNFINISHED_STATUSES:
+            jobs.requeue_job(job)
+        jobs.change_transcript_status(job, jobs.UNTRANSCRIBED_STATUSES, TranscriptStatus.PENDING)
+        recording.refresh_from_db(fields=["transcript_status"])
 
 
-def transcribe_recording(job: Job, recognizer: "Recognizer", on_progress: Callable[[float], None]) -> None:
-    """Decode from the end of the last committed passage, so that a repeated attempt adds no duplicate."""
-    recording = job.recording
-    master_path = recording.masters.get().path
-    start = recording.passages.aggregate(end=Max("end", default=0.0))["end"]
+@transaction.atomic
+def decode_again(recordings: Iterable[Recording], user: User | None) -> int:
+    """Queue a new decode at low priority, and return the number of recordings that have audio to decode.
 
-    def record_progress(seconds: float) -> None:
-        job.progress = min(max(seconds, start), recording.duration)
-        on_progress(job.progress)
+    The old words stay searchable until they are replaced. Corrections and supplied transcripts stay for good.
+    """
+    count = 0
+    for recording in recordings:
+        if has_model(recording.language) and _reset_decoded_masters(recording):
+            queue_transcription(recording, JobPriority.LOW, user)
+            record_action(user, "decode_again", recording)
+            count += 1
+    return count
 
-    record_progress(start)
-    chunk: list[Segment] = []
-    for segment in recognizer.transcribe_file(master_path, start=start, on_progress=record_progress):
-        chunk.append(segment)
-        if segment.end - chunk[0].start >= CHUNK_DURATION:
-            with jobs.commit_chunk(job):
-                append_passages(recording, chunk)
-            chunk = []
-    record_progress(recording.duration)
-    with jobs.commit_chunk(job):
-        append_passages(recording, chunk)
-        status = TranscriptStatus.MACHINE if recording.passages.exists() else TranscriptStatus.NO_SPEECH
-        Recording.objects.filter(pk=recording.pk).update(transcript_status=status, model_name=recognizer.name)
-        jobs.finish_job(job)
+
+@transaction.atomic
+def change_language(recording: Recording, language: str) -> None:
+    """Discard machine output in the previous language, and relabel supplied and corrected passages."""
+    lock_transcript(recording)
+    recording.refresh_from_db(fields=["language", "transcript_status", "model_name"])
+    previous_language, recording.language = recording.language, language
+    if language == previous_language:
+        return
+    has_machine_output = recording.model_name or recording.jobs.filter(kind=TRANSCRIBE).exists()
+    is_decodable = _reset_decoded_masters(recording)
+    if has_machine_output:
+        for master in recording.masters.filter(transcript_status=TranscriptStatus.PENDING):
+            store_output(recording, [], *master.get_time_range())
+    recording.passages.filter(tier=Tier.SPEECH, language=previous_language).update(language=language)
+    record_changes([recording.pk])
+    if is_decodable:
+        recording.transcript_status, recording.model_name = TranscriptStatus.PENDING, ""
+    recording.save(update_fields=["language", "transcript_status", "model_name"])
+    if is_decodable:
+        queue_transcription(recording)
+
+
+@transaction.atomic
+def mark_transcribed(recording: Recording, status: str) -> None:
+    """Declare that the stored passages cover every master, and stop any decode. `status` is their origin."""
+    is_decoded = status in (TranscriptStatus.MACHINE, TranscriptStatus.NO_SPEECH) or (
+        status == TranscriptStatus.REVIEWED and bool(recording.model_name)
+    )
+    recording.jobs.filter(kind=TRANSCRIBE).delete()
+    origin = TranscriptStatus.MACHINE if is_decoded else TranscriptStatus.IMPORTED
+    recording.masters.update(transcript_status=origin)
+    recording.transcript_status = status
+    recording.save(update_fields=["transcript_status"])
+
+
+def update_transcript_status(recording: Recording) -> None:
+    """Derive the status of a recording that nothing is decoding from those of its masters."""
+    statuses = set(recording.masters.values_list("transcript_status", flat=True))
+    if TranscriptStatus.MACHINE in statuses:
+        has_speech = recording.passages.filter(tier=Tier.SPEECH).exists()
+        status = TranscriptStatus.MACHINE if has_speech else TranscriptStatus.NO_SPEECH
+    elif TranscriptStatus.IMPORTED in statuses:
+        status = TranscriptStatus.IMPORTED
+    else:
+        status = TranscriptStatus.NO_MODEL
+    Recording.objects.filter(pk=recording.pk).update(transcript_status=status)
+    update_review_progress(recording)
+
+
+def _reset_decoded_masters(recording: Recording) -> bool:
+    """Mark for decoding the masters without a supplied transcript, and return whether there is one."""
+    masters = recording.masters.exclude(transcript_status=TranscriptStatus.IMPORTED)
+    if not masters.update(transcript_status=TranscriptStatus.PENDING):
+        return False
+    recording.jobs.filter(kind=TRANSCRIBE).delete()  # Its resume position no longer applies.
+    return True

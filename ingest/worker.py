@@ -13,14 +13,17 @@ from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
+from django.utils.module_loading import import_string
 from filelock import FileLock, Timeout
 
 from asr.errors import ModelError, SpeechError
 from ingest import jobs
+from ingest.errors import ArchiveError
 from ingest.indexing import drain_outbox
+from ingest.job_context import JobContext
+from ingest.job_kinds import JOB_KINDS
 from ingest.models import Job
-from ingest.transcription import transcribe_recording
 from search.errors import BackendError
 
 if TYPE_CHECKING:
@@ -34,7 +37,7 @@ POLL_INTERVAL = 0.5
 MODEL_ERROR_LIFETIME = 60.0
 HOST_ID = hashlib.sha256(socket.gethostname().encode("utf-8", "replace")).hexdigest()[:12]
 
-ProgressCallback = Callable[[float], None]
+ProgressCallback = Callable[[float], None]  # Receives the fraction done.
 
 
 class Worker:
@@ -67,29 +70,41 @@ class Worker:
     def claim_job(self, candidates: QuerySet[Job]) -> Job | None:
         return jobs.claim_job(candidates, self.worker_id, has_worker_exited)
 
-    def run_job(self, job: Job, on_progress: ProgressCallback) -> None:
-        """Make one attempt at a claimed job. The outcome is stored in its row, not raised."""
+    def run_job(
+        self, job: Job, on_progress: ProgressCallback, competitors: QuerySet[Job] | None = None
+    ) -> None:
+        """Make one attempt at a claimed job. The outcome is stored in its row, not raised.
+
+        A preemptible job returns to the queue when one of `competitors` is due and has a higher priority.
+        """
+        context = JobContext(job, self._load_recognizer, on_progress)
+        job.result = ""
         try:
-            with _send_heartbeats(job):
-                transcribe_recording(job, self._load_recognizer(job.recording.language), on_progress)
+            with _send_heartbeats(context, competitors if JOB_KINDS[job.kind].is_preemptible else None):
+                result = import_string(JOB_KINDS[job.kind].handler_path)(context)
+            jobs.finish_job(job, result or "")
         except jobs.LeaseLostError as error:
             logger.info("%s", error)
-        except SpeechError as error:
+            jobs.release_jobs(self.worker_id)
+        except (ArchiveError, SpeechError) as error:
             jobs.fail_job(job, str(error), may_retry=False)
         except Exception as error:
             logger.debug("job %s failed", job.pk, exc_info=True)
             jobs.fail_job(job, f"{type(error).__name__}: {error}", may_retry=True)
 
     def complete_job(self, job_id: int, on_progress: ProgressCallback) -> Job | None:
-        """Run the job, or wait while another worker does. Return it finished, or None if it was deleted."""
+        """Run the job, or wait while another worker does, until it ends or cannot run.
+
+        Return it, or None if it was deleted.
+        """
         candidates = Job.objects.filter(pk=job_id)
-        while (job := candidates.first()) and job.status in jobs.UNFINISHED_STATUSES:
+        while job := jobs.filter_runnable_jobs(candidates.filter(status__in=jobs.ACTIVE_STATUSES)).first():
             if claimed_job := self.claim_job(candidates):
                 self.run_job(claimed_job, on_progress)
             else:
-                on_progress(job.progress)
+                on_progress(job.fraction)
                 time.sleep(POLL_INTERVAL)
-        return job
+        return candidates.first()
 
     def unload_recognizer(self) -> None:
         self._recognizer = None
@@ -145,13 +160,16 @@ def _remove_lock_file(lock: FileLock) -> None:
 
 
 @contextmanager
-def _send_heartbeats(job: Job) -> Iterator[None]:
-    stop_event = threading.Event()
+def _send_heartbeats(context: JobContext, competitors: QuerySet[Job] | None) -> Iterator[None]:
+    job, stop_event = context.job, threading.Event()
 
     def renew_lease_periodically() -> None:
         while not stop_event.wait(HEARTBEAT_INTERVAL):
             try:
-                jobs.renew_lease(job)
+                if not jobs.renew_lease(job):
+                    context.stop_reason = "is no longer leased to this worker"
+                elif competitors is not None and _is_outranked(job, competitors):
+                    context.stop_reason = "yields to a job of higher priority"
             except DatabaseError as error:
                 logger.warning("cannot renew the lease of job %s: %s", job.pk, error)
         connection.close()
@@ -163,3 +181,9 @@ def _send_heartbeats(job: Job) -> Iterator[None]:
     finally:
         stop_event.set()
         thread.join()
+
+
+def _is_outranked(job: Job, competitors: QuerySet[Job]) -> bool:
+    # Staff may have changed the priority since the job was claimed.
+    priority = Subquery(Job.objects.filter(pk=job.pk).values("priority"))
+    return jobs.filter_due_jobs(competitors).filter(priority__gt=priority).exists()

@@ -50,10 +50,14 @@ def open_listener(host: str, port: int) -> socket.socket:
 
 def run_server(listener: socket.socket) -> None:
     """Serve until SIGINT or SIGTERM. The archive must be open."""
+    from ingest.schedule import start_scheduled_tasks
     from portal.asgi import application
+    from portal.staff.login import print_setup_link
 
-    url = _configure_address(listener)
+    local_url = _configure_address(listener)
+    url = f"{settings.PUBLIC_URL}/ from {local_url}" if settings.PUBLIC_URL else local_url
     _prepare_archive()
+    start_scheduled_tasks()
     config = uvicorn.Config(
         application,
         lifespan="off",
@@ -61,6 +65,7 @@ def run_server(listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_graceful_shutdown=10 * SHUTDOWN_TIMEOUT,
     )
     # uvicorn raises the signal again once it has stopped; the default action would skip stopping the worker.
@@ -68,11 +73,12 @@ def run_server(listener: socket.socket) -> None:
     with WorkerSupervisor(), suppress(KeyboardInterrupt):
         print_message(f"Archive: {settings.RAADI_HOME}")
         print(f"Raadi is serving {url}/ (press Ctrl-C to stop)", flush=True)
+        print_setup_link(settings.PUBLIC_URL or local_url)
         PortalServer(config).run([listener])
 
 
 def _configure_address(listener: socket.socket) -> str:
-    """Allow the bound address as a Host header, and return the URL at which the portal opens."""
+    """Allow the bound address as a Host header, and return its URL."""
     host, port = listener.getsockname()[:2]
     if ipaddress.ip_address(host).is_unspecified:
         if not settings.PUBLIC_URL:
@@ -82,8 +88,7 @@ def _configure_address(listener: socket.socket) -> str:
             )
         host = "::1" if ":" in host else "127.0.0.1"
     settings.ALLOWED_HOSTS.append(format_host(host))
-    local_url = f"http://{format_host(host)}:{port}"
-    return f"{settings.PUBLIC_URL}/ from {local_url}" if settings.PUBLIC_URL else local_url
+    return f"http://{format_host(host)}:{port}"
 
 
 def _prepare_archive() -> None:

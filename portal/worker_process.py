@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING, Self
 
@@ -16,6 +16,8 @@ from portal.bootstrap import open_archive
 from portal.progress import ProgressBar, print_message
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
+
     from ingest.models import Job
     from ingest.worker import Worker
 
@@ -66,41 +68,47 @@ def run_worker(stop_reader: Connection) -> None:
         os.nice(10)  # Decoding uses every core, and searches must not wait for it.
     tqdm.set_lock(threading.RLock())  # The default lock is a named semaphore, which os._exit would leak.
     open_archive()
-    from ingest.models import Job
-    from ingest.schedule import start_scheduled_tasks
-    from ingest.worker import Worker, update_index
+    from ingest.job_kinds import list_queues
+    from ingest.worker import Worker
 
-    start_scheduled_tasks()
-    with Worker() as worker:
-        threading.Thread(target=_exit_when_stopped, args=(stop_reader, worker), daemon=True).start()
-        next_index_time = 0.0
+    with ExitStack() as stack:
+        for queue in list_queues():
+            worker = stack.enter_context(Worker())
+            threading.Thread(target=_serve_queue, args=(worker, queue), name=queue, daemon=True).start()
+        with suppress(EOFError, OSError):
+            stop_reader.recv_bytes()
+    # A job may be inside native code for seconds. Committed chunks are all that must survive.
+    os._exit(0)
+
+
+def _serve_queue(worker: "Worker", queue: str) -> None:
+    from ingest.job_kinds import STORAGE_QUEUE, list_queue_kinds
+    from ingest.models import Job
+    from ingest.worker import update_index
+
+    candidates = Job.objects.filter(kind__in=list_queue_kinds(queue))
+    next_index_time = 0.0
+    try:
         while True:
-            if job := worker.claim_job(Job.objects.all()):
-                _run_job(worker, job)
+            if job := worker.claim_job(candidates):
+                _run_job(worker, job, candidates)
             else:
                 worker.unload_recognizer()
                 time.sleep(POLL_INTERVAL)
-            if job or time.monotonic() >= next_index_time:
+            if job or (queue == STORAGE_QUEUE and time.monotonic() >= next_index_time):
                 update_index()
                 next_index_time = time.monotonic() + IDLE_INDEX_INTERVAL
+    except Exception:
+        logger.exception("the worker of the %s queue failed", queue)
+        os._exit(1)  # The supervisor starts a new process.
 
 
-def _run_job(worker: "Worker", job: "Job") -> None:
-    title = job.recording.title
-    with ProgressBar("Transcribing", job.recording.duration) as bar:
-        worker.run_job(job, bar.track_part(0.0, 1.0, title))
-    if failed_job := job.recording.jobs.filter(pk=job.pk, status="failed").first():
+def _run_job(worker: "Worker", job: "Job", competitors: "QuerySet[Job]") -> None:
+    subject = job.subject
+    with ProgressBar(job.label, 1.0) as bar:
+        worker.run_job(job, bar.track_part(0.0, 1.0, subject), competitors)
+    if failed_job := competitors.filter(pk=job.pk, status="failed").first():
         print_message(
-            f"Error: {title} is not transcribed: {failed_job.error}\n"
-            "The other recordings are unaffected. It is retried when the server next starts."
+            f"Error: {job.label} of {subject} failed: {failed_job.error}\n"
+            "The other jobs are unaffected. Staff can retry it from the jobs page."
         )
-
-
-def _exit_when_stopped(stop_reader: Connection, worker: "Worker") -> None:
-    with suppress(EOFError, OSError):
-        stop_reader.recv_bytes()
-    # The main thread may be inside native code for seconds. Committed chunks are all that must survive.
-    try:
-        worker.close()
-    finally:
-        os._exit(0)

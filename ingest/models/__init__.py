@@ -4,10 +4,11 @@ from ingest.models.audit import AuditEntry
 from ingest.models.chapter import Chapter
 from ingest.models.grant import AccessGrant, GrantStatus
 from ingest.models.hit_judgment import HitJudgment
-from ingest.models.job import Job, JobKind, JobStatus
+from ingest.models.job import Job, JobPriority, JobStatus
 from ingest.models.master import Master
 from ingest.models.outbox import OutboxEntry
 from ingest.models.passage import Passage, PassageState, StoredAlphabet, Tier
+from ingest.models.preservation import EventKind, EventOutcome, PreservationEvent
 from ingest.models.recording import Access, Collection, Recording, TranscriptStatus
 from ingest.models.redaction import Redaction
 from ingest.models.review_progress import ReviewProgress
@@ -25,16 +26,19 @@ __all__ = [
     "AuditEntry",
     "Chapter",
     "Collection",
+    "EventKind",
+    "EventOutcome",
     "GrantStatus",
     "HitJudgment",
     "Job",
-    "JobKind",
+    "JobPriority",
     "JobStatus",
     "Master",
     "OutboxEntry",
     "Passage",
     "PassageState",
     "PlayStatistic",
+    "PreservationEvent",
     "QueryStatistic",
     "Recording",
     "RecordingTerm",

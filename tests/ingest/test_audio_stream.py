@@ -4,8 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from asr.audio import read_waveform
-from ingest.access_copy import FRAME_SIZE, write_access_copy
+from asr.audio import read_audio_blocks, read_waveform
+from ingest.access_copy import FRAME_SIZE, SAMPLE_RATE, encode_access_copy
 from ingest.audio_stream import build_audio_stream
 from ingest.storage import get_access_copy_path
 from tests.ingest.factories import create_recording
@@ -24,7 +24,8 @@ def store_sides(archive, tmp_path):
         for index, waveform in enumerate(waveforms):
             path = get_access_copy_path(f"{index:064}")
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_access_copy(write_wav(tmp_path / "side.wav", waveform, sample_rate), path, lambda _: None)
+            source = write_wav(tmp_path / "side.wav", waveform, sample_rate)
+            encode_access_copy(read_audio_blocks(source, SAMPLE_RATE), path)
             first_frame = recording.masters.create(
                 checksum=path.stem,
                 byte_count=0,

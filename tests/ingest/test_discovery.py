@@ -15,7 +15,7 @@ def test_a_directory_yields_its_media_recursively_and_reports_the_rest(tmp_path)
 
     discovery = discover_sources([tmp_path, first], excluded_directory=tmp_path / "home")
 
-    assert discovery.sources == [Source(first), Source(second)]
+    assert [group.sources for group in discovery.groups] == [(Source(first),), (Source(second),)]
     assert discovery.skipped_paths == [cover]
     assert discovery.errors == []
 
@@ -25,7 +25,9 @@ def test_transcripts_pair_by_stem_in_order_of_preference_even_when_a_wildcard_na
     create_files(tmp_path, "Tape.2.vtt", "Tape.vtt")
     audio, srt, transcript_json, text = paths
 
-    assert discover_sources(paths, tmp_path / "home").sources == [Source(audio, (transcript_json, srt, text))]
+    (group,) = discover_sources(paths, tmp_path / "home").groups
+
+    assert group.sources == (Source(audio, (transcript_json, srt, text)),)
 
 
 def test_a_directory_without_media_is_an_error(tmp_path):

@@ -5,13 +5,14 @@ from django.utils import timezone
 
 from ingest import jobs
 from ingest.models import Job, JobStatus, TranscriptStatus
+from ingest.transcription import queue_transcription
 from tests.ingest.factories import create_recording
 
 
 @pytest.fixture(autouse=True)
 def recording(archive):
-    recording = create_recording()
-    jobs.enqueue_job(recording)
+    recording = create_recording(transcript_status=TranscriptStatus.PENDING)
+    queue_transcription(recording)
     return recording
 
 
@@ -54,8 +55,8 @@ def test_a_worker_that_lost_its_lease_cannot_commit_or_fail_the_job():
 def test_a_job_that_keeps_killing_workers_fails_without_blocking_the_queue(recording):
     for _ in range(jobs.MAX_ATTEMPTS):
         assert claim_job("a", exited_ids={"a"}).recording == recording
-    next_recording = create_recording()
-    jobs.enqueue_job(next_recording)
+    next_recording = create_recording(transcript_status=TranscriptStatus.PENDING)
+    queue_transcription(next_recording)
 
     assert claim_job("a", exited_ids={"a"}).recording == next_recording
     recording.refresh_from_db()

@@ -4,7 +4,7 @@ import hashlib
 import pytest
 
 from ingest import pipeline, storage
-from ingest.discovery import Source
+from ingest.discovery import Source, SourceGroup
 from ingest.errors import ArchiveError
 from ingest.models import Access, Job, Recording, TranscriptStatus
 from ingest.passages import append_passages, load_transcript
@@ -43,7 +43,7 @@ def test_the_same_bytes_give_one_recording_that_a_later_run_publishes(archive, s
     assert (first.is_new, second.is_new) == (True, False)
     assert list(Recording.objects.all()) == [first.recording]
     assert (third.recording.title, third.recording.access) == ("Warka 1977", Access.PUBLIC)
-    assert (len(list_media_files(archive)), Job.objects.count()) == (2, 1)
+    assert (len(list_media_files(archive)), Job.objects.count()) == (3, 1)
 
 
 def test_ingesting_again_restores_an_altered_master(source):
@@ -89,11 +89,11 @@ def test_a_truncated_file_has_its_decoded_duration_and_a_notice(tmp_path):
     outcome = ingest_source(Source(path), SOMALI)
 
     assert outcome.recording.duration == pytest.approx(1.9, abs=0.1)
-    assert "may be truncated" in outcome.notices[0]
+    assert "truncation (the header declares 10.0 s)" in outcome.notices[0]
 
 
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
-@pytest.mark.parametrize("target", ["shutil.copyfile", "ingest.pipeline.enqueue_job"])
+@pytest.mark.parametrize("target", ["shutil.copyfile", "ingest.pipeline.queue_transcription"])
 def test_a_failure_while_storing_leaves_nothing(archive, source, monkeypatch, target, error):
     def raise_error(*arguments):
         raise error
@@ -108,8 +108,8 @@ def test_a_failure_while_storing_leaves_nothing(archive, source, monkeypatch, ta
 
 
 def test_a_source_that_grows_during_ingest_is_refused(archive, source, monkeypatch):
-    inspection = pipeline.inspect_source(source)
-    monkeypatch.setattr(pipeline, "inspect_source", lambda source: inspection)
+    inspection = pipeline.inspect_group(SourceGroup("tape", (source,)))
+    monkeypatch.setattr(pipeline, "inspect_group", lambda group: inspection)
     write_speech(source.path, duration=3)
 
     with pytest.raises(ArchiveError, match="changed while it was read"):

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ingest.access_copy import FRAME_DURATION, FRAME_SIZE, SAMPLE_RATE, write_access_copy
+from ingest.access_copy import FRAME_DURATION, FRAME_SIZE, SAMPLE_RATE, encode_access_copy
 from ingest.models import Master
 from ingest.storage import get_access_copy_path
-from tests.ingest.media import write_wav
 
 QUIET_AMPLITUDE = 0.02
 LOUD_AMPLITUDE = 0.6
@@ -56,6 +55,5 @@ def _encode_frame(amplitude):
     """The tone's period divides a frame, so repeated frames join without a click."""
     with tempfile.TemporaryDirectory() as directory:
         waveform = amplitude * np.sin(2 * np.pi * np.arange(SAMPLE_RATE) / 64)
-        source = write_wav(Path(directory, "tone.wav"), waveform, SAMPLE_RATE)
-        write_access_copy(source, Path(directory, "tone.mp3"), lambda seconds: None)
+        encode_access_copy([waveform.astype(np.float32)], Path(directory, "tone.mp3"))
         return Path(directory, "tone.mp3").read_bytes()[20 * FRAME_SIZE : 21 * FRAME_SIZE]

@@ -1,0 +1,1 @@
+"""The quality report: faults of a transfer, with their times."""
