@@ -51,7 +51,9 @@ def _realign_words(segment: Segment) -> Sequence[Word] | None:
         return None
     # Imported here because Numba is slow to import and most processes correct nothing.
     from asr.alignment.realignment import realign_words
-    from asr.model import has_model
+    from asr.model import has_letter_model
 
     language = get_language(segment.language)
-    return realign_words(segment, Speller(language, segment.posteriors.alphabet, has_model(language.code)))
+    return realign_words(
+        segment, Speller(language, segment.posteriors.alphabet, has_letter_model(language.code))
+    )

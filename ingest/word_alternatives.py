@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from asr.model import find_model, has_model
+from asr.model import find_model, has_letter_model
 from asr.spans import get_midpoint
 from ingest.corrections import load_overlapping_passages
 from ingest.models import Recording
@@ -26,7 +26,7 @@ def find_alternatives(recording: Recording, time: float) -> list[str]:
 
     for passage in load_overlapping_passages(recording, [(time, time)]):
         segment = passage.segment
-        if segment.posteriors and segment.words and has_model(segment.language):
+        if segment.posteriors and segment.words and has_letter_model(segment.language):
             distances = [abs(get_midpoint(word) - time) for word in segment.words]
             with _decoder_lock:
                 decoder = _load_decoder(find_model(segment.language), list_decoder_phrases(segment.language))

@@ -12,9 +12,10 @@ from asr.alignment.scores import FrameScores
 from asr.alignment.segments import align_cue, align_lines
 from asr.alignment.spelling import Speller, is_latin_text
 from asr.audio import read_audio_blocks
+from asr.decoder.letters import extract_text_roots
 from asr.encoder.filterbank import FRAME_DURATION, SAMPLE_RATE
 from asr.errors import ModelError
-from asr.model import DEFAULT_MODEL_NAME, find_model, has_model, read_configuration
+from asr.model import DEFAULT_MODEL_NAME, find_model, has_letter_model, read_configuration
 from asr.parallel import map_in_threads
 from asr.transcript import Segment
 from asr.voice_activity import SpeechWindow, find_speech_windows
@@ -27,7 +28,7 @@ FALLBACK_LANGUAGE = "so"
 class Aligner:
     def __init__(self, language_code: str, model: str | Path | None = None) -> None:
         self.language = get_language(language_code)
-        self._uses_fallback = model in (None, DEFAULT_MODEL_NAME) and not has_model(language_code)
+        self._uses_fallback = model in (None, DEFAULT_MODEL_NAME) and not has_letter_model(language_code)
         self._directory = find_model(FALLBACK_LANGUAGE if self._uses_fallback else language_code, model)
         self._configuration = read_configuration(self._directory)
         self._speller = Speller(self.language, self._configuration.alphabet, not self._uses_fallback)
@@ -37,7 +38,7 @@ class Aligner:
         """Raise ModelError if the model cannot align `segments`. Call it before the slow `score_file`."""
         if self._uses_fallback and not is_latin_text("".join(segment.text for segment in segments)):
             raise ModelError(
-                f"There is no speech model for language={self.language.code}, "
+                f"There is no letter model for language={self.language.code}, "
                 "and without one only text in the Latin script can be aligned"
             )
 
@@ -73,9 +74,7 @@ class Aligner:
         return sorted(segments, key=lambda segment: segment.start)
 
     def _annotate_segment(self, segment: Segment) -> Segment:
-        words = tuple(replace(word, roots=self._extract_roots(word.text)) for word in segment.words)
+        words = tuple(
+            replace(word, roots=extract_text_roots(word.text, self.language)) for word in segment.words
+        )
         return replace(segment, language=self.language.code, words=words)
-
-    def _extract_roots(self, text: str) -> tuple[str, ...]:
-        tokens = self.language.tokenize_text(text)
-        return tuple(root for token in tokens for root in self.language.extract_roots(token.text))

@@ -18,9 +18,12 @@ MIN_OVERLAP = 0.2  # Seconds. A decoded word can extend far into the pause besid
 
 
 def restore_scores(segments: Sequence[Segment]) -> FrameScores | None:
-    """Return the frame scores that decoding left in `segments`, or None if they have no posteriors."""
+    """Return the frame scores that decoding left in `segments`, or None if they have no posteriors.
+
+    In a mixed program only the Somali segments have them, so it too gives None.
+    """
     decoded = [(segment, segment.posteriors) for segment in segments if segment.posteriors]
-    if not decoded:
+    if not decoded or len({segment.language for segment in segments}) > 1:
         return None
     windows = (
         (_get_frame(segment.start), expand_posteriors(posteriors, _get_frame(segment.end - segment.start)))

@@ -32,6 +32,13 @@ def join_letters(letters: list[FrameSpan]) -> str:
     return "".join(letter.text for letter in letters).strip()
 
 
+def extract_text_roots(text: str, language: Language) -> tuple[str, ...]:
+    """Return the roots of written `text`, which may have capitals and punctuation."""
+    return tuple(
+        root for token in language.tokenize_text(text) for root in language.extract_roots(token.text)
+    )
+
+
 def group_roots(letters: list[FrameSpan], language: Language) -> Iterator[FrameSpan]:
     for is_separator, run in groupby(letters, lambda letter: letter.text == " "):
         if is_separator:

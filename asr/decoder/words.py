@@ -20,7 +20,7 @@ from asr.decoder.language_model import (
 )
 from asr.decoder.lexicon import ROOT, build_trie
 from asr.decoder.vocabulary import extend_language_model
-from asr.model import LANGUAGE_MODEL_FILENAME, read_configuration
+from asr.model import LANGUAGE_MODEL_FILENAME, ModelConfiguration, read_configuration
 from languages import get_language
 
 
@@ -82,11 +82,17 @@ class WordDecoder:
 def load_word_decoder(model_directory: Path, phrases: Sequence[str] = ()) -> WordDecoder:
     """Build the model's decoder, with `phrases` added to its lexicon and language model."""
     configuration = read_configuration(model_directory)
+    return build_word_decoder(configuration, model_directory / LANGUAGE_MODEL_FILENAME, phrases)
+
+
+def build_word_decoder(
+    configuration: ModelConfiguration, language_model_path: Path, phrases: Sequence[str]
+) -> WordDecoder:
     language, alphabet = get_language(configuration.language), configuration.alphabet
     spoken_phrases = (
         [token.text for token in language.expand_text(phrase) if alphabet.encode_word(token.text)]
         for phrase in phrases
     )
-    language_model = read_language_model(model_directory / LANGUAGE_MODEL_FILENAME)
+    language_model = read_language_model(language_model_path)
     options = SearchOptions(**configuration.search_options)
     return WordDecoder(extend_language_model(language_model, spoken_phrases), alphabet, options)
