@@ -1,7 +1,7 @@
 """Stores a batch of files. The command, uploads and the watched directory share it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +10,14 @@ from django.conf import settings
 from asr.audio import probe_audio
 from asr.model import has_model
 from ingest import pipeline
+from ingest.catalog.batch_import import Assignment, import_catalogs
 from ingest.discovery import SourceGroup, discover_sources
 from ingest.models import Recording, TranscriptStatus
 from ingest.pipeline import IngestOptions
+from ingest.preservation.bag_import import Bag
 from ingest.reporting import Reporter
 
 MAX_LISTED_PATHS = 10
-
-Assignment = tuple[SourceGroup, Recording | None, IngestOptions]
 
 
 class Batch:
@@ -34,6 +34,7 @@ class Batch:
         """With `recording`, every file is added to it."""
         self.options, self.reporter = options, reporter
         self.catalog_paths, self.recording = catalog_paths, recording
+        self._unpacked_bags = ExitStack()
         discovery = discover_sources(paths, settings.RAADI_HOME)
         self.groups, self.bag_paths = discovery.groups, discovery.bag_paths
         for message in discovery.errors:
@@ -49,6 +50,10 @@ class Batch:
 
     def preview_groups(self) -> None:
         """Report what `store_groups` would do with each file."""
+        with self._unpacked_bags:
+            self._preview_groups()
+
+    def _preview_groups(self) -> None:
         self._restore_bags(is_dry_run=True)
         checksums: set[str] = set()
         for group, recording, options in self._assign_groups(is_dry_run=True):
@@ -58,6 +63,10 @@ class Batch:
 
     def store_groups(self) -> list[Recording]:
         """Store every file and queue its jobs. Return the recordings that are not deleted."""
+        with self._unpacked_bags:
+            return self._store_groups()
+
+    def _store_groups(self) -> list[Recording]:
         recordings = {recording.pk: recording for recording in self._restore_bags(is_dry_run=False)}
         assignments = self._assign_groups(is_dry_run=False)
         sizes = [sum(_get_file_size(source.path) for source in group.sources) for group, *_ in assignments]
@@ -85,12 +94,21 @@ class Batch:
 
     def _restore_bags(self, *, is_dry_run: bool) -> list[Recording]:
         """Restore each of `bag_paths`, or add its payload to `groups`."""
+        recordings = []
         for path in self.bag_paths:
-            self.reporter.report_error(f"{path}: bags cannot be imported")
-        return []
+            with self.reporter.isolate_errors(path):
+                bag = Bag(path, self.options, self.reporter, self._unpacked_bags)
+                if bag.is_archive_export:
+                    recordings += bag.restore_recordings(is_dry_run=is_dry_run)
+                else:
+                    self.groups += bag.discover_groups()
+        return recordings
 
     def _assign_groups(self, *, is_dry_run: bool) -> list[Assignment]:
         """Import `catalog_paths`, and pair each group with its recording. None leaves it to the pipeline."""
+        if self.catalog_paths:
+            arguments = (self.catalog_paths, self.groups, self.options, self.reporter)
+            return import_catalogs(*arguments, self.recording, is_dry_run=is_dry_run)
         return [(group, self.recording, self.options) for group in self.groups]
 
     def _exclude_unreadable_sides(self, group: SourceGroup) -> SourceGroup | None:

@@ -13,6 +13,7 @@ from ingest.metadata import Metadata, Person, clean_metadata, clean_value
 from ingest.models import AuditEntry, Collection, Recording, RecordingTerm, TermKind, TranscriptStatus, User
 from ingest.models.outbox import record_changes
 from ingest.terms import replace_terms_in_bulk, split_into_batches
+from ingest.transcription import change_language
 
 DEFAULT_LANGUAGE = "so"
 TERM_FIELDS = {
@@ -139,7 +140,7 @@ def _update_recordings(changes: dict[Recording, FieldValues]) -> None:
     recordings_by_columns = defaultdict(list)
     for recording, values in changes.items():
         if "language" in values and recording.transcript_status != TranscriptStatus.NOT_DIGITIZED:
-            _change_language(recording, values["language"])
+            change_language(recording, values["language"])
         if column_names := _assign_columns(recording, values, collections):
             recordings_by_columns[column_names].append(recording)
         getattr(recording, "_prefetched_objects_cache", {}).pop("term_links", None)
@@ -147,11 +148,6 @@ def _update_recordings(changes: dict[Recording, FieldValues]) -> None:
         update_columns(recordings, column_names)
     _store_terms(changes.items(), is_new=False)
     record_changes((recording.pk for recording in changes), keeps_text=True)
-
-
-def _change_language(recording: Recording, language: str) -> None:
-    recording.refresh_from_db(fields=["language", "transcript_status"])
-    recording.language = language
 
 
 def _assign_columns(

@@ -10,6 +10,7 @@ from django.db import transaction
 from asr.audio import AudioInfo, probe_audio
 from ingest import storage
 from ingest.cataloging import DEFAULT_LANGUAGE, apply_metadata, fill_empty_metadata
+from ingest.companion_files import store_companions
 from ingest.discovery import Source, SourceGroup
 from ingest.errors import ArchiveError
 from ingest.master_files import build_master, repair_master_files, store_master_files
@@ -195,7 +196,8 @@ def _exclude_foreign_files(
         raise ArchiveError(f"{'; '.join(messages.values())}, so it cannot be added to {recording}")
     inspection.notices.extend(messages.values())
     files = [file for file in inspection.files if file.checksum not in messages]
-    return replace(inspection, files=files, transcript=SuppliedTranscript())
+    group = replace(inspection.group, transcript_paths=(), companion_paths=())
+    return replace(inspection, group=group, files=files, transcript=SuppliedTranscript())
 
 
 def _build_side(group: SourceGroup, file: InspectedFile, options: IngestOptions) -> Master:
@@ -290,6 +292,9 @@ def _update_recording(recording: Recording, inspection: Inspection, options: Ing
         if transcript.segments:
             store_supplied_transcript(recording, transcript.segments, covered_masters)
             _check_transcript_end(transcript, covered_masters, inspection.notices)
+    companions = [inspection.group, *(file.source for file in inspection.files)]
+    for part, (_transcript, covered_masters) in zip(companions, parts, strict=True):
+        store_companions(recording, part, covered_masters, inspection.notices, options.user)
     queue_transcription(recording, options.priority, options.user)
     for transcript, covered_masters in parts:
         if transcript.untimed_lines:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from django.db import connection
 
 from ingest.indexing import index_withheld_recordings
+from ingest.preservation.verification import run_scheduled_checks
 from ingest.publishing import lift_embargoes
 from ingest.usage import flush_usage
 
@@ -17,6 +18,7 @@ logger = logging.getLogger(__name__)
 TASK_INTERVALS: dict[Callable[[], object], float] = {
     flush_usage: 10,
     lift_embargoes: 60,
+    run_scheduled_checks: 3600,
     index_withheld_recordings: 0.25,
 }
 

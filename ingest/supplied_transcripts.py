@@ -51,7 +51,7 @@ def read_supplied_transcript(paths: Sequence[Path], stem: str, notices: list[str
             name = path.name.encode("utf-8", "replace").decode("utf-8")
             transcripts[path] = SuppliedTranscript(name, document.segments, document.untimed_lines)
         else:
-            notices.append(f"{path} is ignored: the record has no transcript")
+            notices.append(f"{path} has no transcript")
     chosen = max(transcripts.values(), key=lambda item: bool(item.segments), default=SuppliedTranscript())
     notices.extend(
         f"{path} is ignored: the recording has a transcript in a preferred format"

@@ -18,6 +18,8 @@ COMMAND_SUMMARIES = {
     "publish": "Make recordings visible to visitors.",
     "unpublish": "Hide recordings from visitors.",
     "password": "Set the password of a staff account, such as a lost administrator's.",
+    "export": "Write the catalog, or a BagIt bag of recordings.",
+    "verify": "Check the archive's files, database and search index.",
     "reindex": "Rebuild the search index from the database.",
     "transcribe": "Decode an audio file without touching the archive.",
     "align": "Give word times to an existing transcript.",

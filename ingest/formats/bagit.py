@@ -62,7 +62,8 @@ def validate_bag(root: Path, on_progress: Callable[[int], None] = lambda byte_co
         actual = compute_digests(files[name], list(digests), on_progress)
         if algorithm := next((key for key in digests if digests[key] != actual[key]), None):
             problems.append(
-                f"{name} has the wrong checksum: its {algorithm} is {actual[algorithm]}, not {digests[algorithm]}"
+                f"{name} has the wrong checksum: "
+                f"its {algorithm} is {actual[algorithm]}, not {digests[algorithm]}"
             )
     expected_size = (
         _read_tags(files["bag-info.txt"], encoding).get("payload-oxum") if "bag-info.txt" in files else None

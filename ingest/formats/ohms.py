@@ -29,8 +29,13 @@ def parse_ohms(root: Element) -> Document:
     language = find_language_code(_find_text(record, "transcript_alt_lang")) or "en"
     translation = _parse_transcript(record, "_alt")
     points = record.findall("{*}index/{*}point")
-    return replace(
+    document, spoken_language = (
         _parse_transcript(record, ""),
+        find_language_code(_find_text(record, "language")),
+    )
+    return replace(
+        document,
+        segments=[replace(item, language=spoken_language or item.language) for item in document.segments],
         translations=[
             replace(item, language=language) for item in translation.segments + translation.untimed_lines
         ],

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 PATH_TYPE = click.Path(readable=False, path_type=Path)
+CATALOG_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xml")
 
 
 @click.command("ingest")
@@ -44,6 +45,8 @@ def ingest_command(
     """
     if not paths and not catalog_paths:
         raise click.UsageError("Give at least one PATH, or --catalog.")
+    if all(path.suffix.lower() in CATALOG_SUFFIXES for path in paths):
+        paths, catalog_paths = (), paths + catalog_paths
     if reference and catalog_paths:
         raise click.UsageError("--recording and --catalog cannot be combined.")
     from portal.bootstrap import open_archive

@@ -19,6 +19,7 @@ NAVIGATION = [
     ("staff:dashboard", _("Dashboard"), Role.LIBRARIAN),
     ("staff:recordings", _("Recordings"), Role.LIBRARIAN),
     ("staff:upload", _("Upload"), Role.LIBRARIAN),
+    ("staff:catalog_import", _("Catalog"), Role.LIBRARIAN),
     ("staff:jobs", _("Jobs"), Role.LIBRARIAN),
     ("staff:review", _("Review"), Role.LIBRARIAN),
     ("staff:assignments", _("My assignments"), Role.TRANSCRIBER),

@@ -9,6 +9,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("accounts/", include("portal.staff.accounts")),
     path("assignments/", include("portal.staff.assignments")),
     path("audit/", include("portal.staff.audit")),
+    path("catalog/", include("portal.staff.catalog")),
     path("dashboard/", include("portal.staff.dashboard")),
     path("headings/", include("portal.staff.headings")),
     path("jobs/", include("portal.staff.jobs")),

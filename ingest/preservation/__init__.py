@@ -1,0 +1,1 @@
+"""Keeps the archive intact over time: fixity checks, consistency checks and BagIt bags."""
