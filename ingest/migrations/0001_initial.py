@@ -198,6 +198,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="WatchedItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("signature", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -370,6 +383,68 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(default="transcribe", max_length=20)),
+                ("parameters", models.JSONField(default=dict)),
+                ("state", models.JSONField(default=dict)),
+                (
+                    "priority",
+                    models.SmallIntegerField(choices=[(-1, "Low"), (0, "Normal"), (1, "High")], default=0),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("succeeded", "Finished"),
+                            ("failed", "Failed"),
+                            ("canceled", "Canceled"),
+                        ],
+                        default="queued",
+                        max_length=20,
+                    ),
+                ),
+                ("attempt_count", models.PositiveSmallIntegerField(default=0)),
+                ("available_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("worker_id", models.CharField(blank=True, max_length=64)),
+                ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
+                ("progress", models.FloatField(default=0.0)),
+                ("total", models.FloatField(default=0.0)),
+                ("rate", models.FloatField(default=0.0)),
+                ("error", models.TextField(blank=True)),
+                ("result", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="HitJudgment",
             fields=[
                 (
@@ -502,6 +577,57 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PreservationEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fixity_check", "Fixity Check"),
+                            ("archive_check", "Archive Check"),
+                            ("bag_export", "Bag Export"),
+                            ("bag_import", "Bag Import"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("ok", "Intact"),
+                            ("missing", "Missing"),
+                            ("altered", "Altered"),
+                            ("unreadable", "Unreadable"),
+                            ("offline", "Offline"),
+                            ("orphaned", "Orphaned"),
+                            ("inconsistent", "Inconsistent"),
+                        ],
+                        default="ok",
+                        max_length=20,
+                    ),
+                ),
+                ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "master",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="ingest.master",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Redaction",
             fields=[
                 (
@@ -568,6 +694,78 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="revisions",
                         to="ingest.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "tier",
+                    models.CharField(
+                        choices=[
+                            ("speech", "Speech"),
+                            ("translation", "Translation"),
+                            ("chapter", "Chapter"),
+                        ],
+                        default="speech",
+                        max_length=12,
+                    ),
+                ),
+                ("start", models.FloatField()),
+                ("end", models.FloatField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("output", "Output"), ("corrected", "Corrected"), ("reviewed", "Reviewed")],
+                        default="output",
+                        max_length=10,
+                    ),
+                ),
+                ("error_count", models.FloatField(default=0.0)),
+                ("text", models.TextField()),
+                ("language", models.CharField(max_length=35)),
+                ("speaker", models.CharField(blank=True, max_length=255)),
+                ("words", models.BinaryField()),
+                ("letters", models.TextField(blank=True)),
+                ("roots", models.BinaryField(default=b"")),
+                ("frame_duration", models.FloatField(default=0.0)),
+                ("posteriors", models.BinaryField(default=b"")),
+                ("complete_segment", models.JSONField(null=True)),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="ingest.recording",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="ingest.revision",
+                    ),
+                ),
+                (
+                    "alphabet",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="ingest.storedalphabet",
                     ),
                 ),
             ],
@@ -665,6 +863,58 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "public_id",
+                    models.CharField(
+                        default=ingest.models.recording.generate_public_id,
+                        editable=False,
+                        max_length=16,
+                        unique=True,
+                    ),
+                ),
+                ("files", models.JSONField()),
+                ("capture_format", models.JSONField(blank=True, null=True)),
+                ("options", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="upload",
+                        to="ingest.job",
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="ingest.recording",
+                    ),
+                ),
+                ("stored_recordings", models.ManyToManyField(related_name="+", to="ingest.recording")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="VocabularyEntry",
             fields=[
                 (
@@ -703,207 +953,24 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(default="transcribe", max_length=20)),
-                ("parameters", models.JSONField(default=dict)),
-                ("state", models.JSONField(default=dict)),
-                (
-                    "priority",
-                    models.SmallIntegerField(choices=[(-1, "Low"), (0, "Normal"), (1, "High")], default=0),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("paused", "Paused"),
-                            ("succeeded", "Finished"),
-                            ("failed", "Failed"),
-                            ("canceled", "Canceled"),
-                        ],
-                        default="queued",
-                        max_length=20,
-                    ),
-                ),
-                ("attempt_count", models.PositiveSmallIntegerField(default=0)),
-                ("available_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("worker_id", models.CharField(blank=True, max_length=64)),
-                ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
-                ("progress", models.FloatField(default=0.0)),
-                ("total", models.FloatField(default=0.0)),
-                ("rate", models.FloatField(default=0.0)),
-                ("error", models.TextField(blank=True)),
-                ("result", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "recording",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to="ingest.recording",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["status", "-priority", "id"], name="job_queue_order")],
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("kind", "transcribe")),
-                        fields=("recording",),
-                        name="one_transcription_job",
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["status", "-priority", "id"], name="job_queue_order"),
         ),
-        migrations.CreateModel(
-            name="PreservationEvent",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("fixity_check", "Fixity Check"),
-                            ("archive_check", "Archive Check"),
-                            ("bag_export", "Bag Export"),
-                            ("bag_import", "Bag Import"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[
-                            ("ok", "Intact"),
-                            ("missing", "Missing"),
-                            ("altered", "Altered"),
-                            ("unreadable", "Unreadable"),
-                            ("offline", "Offline"),
-                            ("orphaned", "Orphaned"),
-                            ("inconsistent", "Inconsistent"),
-                        ],
-                        default="ok",
-                        max_length=20,
-                    ),
-                ),
-                ("details", models.JSONField(blank=True, default=dict)),
-                (
-                    "master",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="ingest.master",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["master", "kind", "-created_at"], name="latest_preservation_event")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "transcribe")),
+                fields=("recording",),
+                name="one_transcription_job",
+            ),
         ),
-        migrations.CreateModel(
-            name="Passage",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "tier",
-                    models.CharField(
-                        choices=[
-                            ("speech", "Speech"),
-                            ("translation", "Translation"),
-                            ("chapter", "Chapter"),
-                        ],
-                        default="speech",
-                        max_length=12,
-                    ),
-                ),
-                ("start", models.FloatField()),
-                ("end", models.FloatField()),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("output", "Output"), ("corrected", "Corrected"), ("reviewed", "Reviewed")],
-                        default="output",
-                        max_length=10,
-                    ),
-                ),
-                ("error_count", models.FloatField(default=0.0)),
-                ("text", models.TextField()),
-                ("language", models.CharField(max_length=35)),
-                ("speaker", models.CharField(blank=True, max_length=255)),
-                ("words", models.BinaryField()),
-                ("letters", models.TextField(blank=True)),
-                ("roots", models.BinaryField(default=b"")),
-                ("frame_duration", models.FloatField(default=0.0)),
-                ("posteriors", models.BinaryField(default=b"")),
-                ("complete_segment", models.JSONField(null=True)),
-                (
-                    "recording",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="passages",
-                        to="ingest.recording",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="ingest.revision",
-                    ),
-                ),
-                (
-                    "alphabet",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="ingest.storedalphabet",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["recording", "tier", "start"], name="passage_order")],
-            },
+        migrations.AddIndex(
+            model_name="preservationevent",
+            index=models.Index(fields=["master", "kind", "-created_at"], name="latest_preservation_event"),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(fields=["recording", "tier", "start"], name="passage_order"),
         ),
     ]
