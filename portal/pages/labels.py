@@ -14,6 +14,7 @@ LANGUAGE_NAMES = {
     "ar": _("Arabic"),
     "fr": _("French"),
     "en": _("English"),
+    "und": _("Undetermined language"),
 }
 MATCH_TYPE_LABELS = {
     MatchType.EXACT: _("Exact match"),

@@ -93,11 +93,8 @@ def _render_headings(content: TranscriptContent) -> Iterator[Row]:
 
 
 def _render_redaction(redaction: Redaction) -> Row:
-    times = f'<bdi dir="ltr">{TimeRange(redaction.start, redaction.end).label}</bdi>'
-    return (
-        redaction.start,
-        f'<div class="withheld"><p>{escape(_("Withheld by the archive"))} {times}</p></div>',
-    )
+    label, times = _("Withheld by the archive"), TimeRange(redaction.start, redaction.end).label
+    return redaction.start, f'<div class="withheld"><p>{escape(label)} <bdi dir="ltr">{times}</bdi></p></div>'
 
 
 def format_side_label(number: int) -> str:

@@ -15,8 +15,8 @@ const RETRY_DELAYS_MS = [500, 2000, 5000, 10000];
 /**
  * Load `track` ({url, duration, frameDuration, frameSize}) from `start` seconds.
  *
- * In the returned source, `offset + audio.currentTime` is the time in the recording, and `covers(seconds)`
- * tells whether the element can seek there. `isNewPlay` makes the server count a play.
+ * In the returned source, `offset + audio.currentTime` is the time in the recording once the metadata has
+ * loaded, and `covers(seconds)` tells whether the element can seek there. `isNewPlay` counts a play.
  */
 export function openSource(audio, track, start, { isNewPlay, onError }) {
   return window.MediaSource?.isTypeSupported(CONTENT_TYPE)
@@ -91,13 +91,12 @@ function openRangeSource(audio, track, start, isNewPlay, onError) {
   }
 
   audio.src = objectUrl;
-  audio.currentTime = start;
-  // Safari ignores currentTime until the metadata has loaded.
-  audio.addEventListener("loadedmetadata", () => audio.currentTime < start - 0.01 && (audio.currentTime = start), { signal });
+  audio.addEventListener("loadedmetadata", () => (audio.currentTime = start), { signal });
   fillBuffer().catch(() => signal.aborted || onError());
   return {
     offset: 0,
-    covers: (seconds) => isBuffered(audio, seconds) || (!audio.played.length && Math.abs(seconds - start) < 0.01),
+    // The first frames may still be arriving when the element seeks to `start`.
+    covers: (seconds) => isBuffered(audio, seconds) || (audio.seeking && Math.abs(seconds - start) < 0.01),
     close() {
       controller.abort();
       unload(audio);

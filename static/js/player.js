@@ -19,7 +19,7 @@ const errorMessage = player.querySelector(".player-error");
 const playedUrls = new Set();
 
 let source = null;
-let unloadedTime = 0; // The position while there is no source.
+let requestedTime = 0; // The position while the element has none of its own.
 let endTime = Infinity;
 let endTimer = 0;
 let isDragging = false;
@@ -50,7 +50,7 @@ export function selectTrack({ dataset }) {
 }
 
 export function getTime() {
-  return source ? source.offset + audio.currentTime : unloadedTime;
+  return source && audio.currentTime ? source.offset + audio.currentTime : requestedTime;
 }
 
 /** Move to `seconds` without starting or stopping. Playback will pause at `end`. */
@@ -60,6 +60,7 @@ export function seekTo(seconds, end = Infinity) {
   clearTimeout(endTimer);
   endTime = end;
   if (source?.covers(time)) {
+    requestedTime = time;
     audio.currentTime = time - source.offset;
   } else {
     closeSource(time);
@@ -80,7 +81,7 @@ export function playFrom(seconds, end = Infinity) {
 export function play() {
   if (audio.ended) seekTo(0);
   errorMessage.hidden = true;
-  source ??= openSource(audio, track, unloadedTime, { isNewPlay: !playedUrls.has(track.url), onError: showError });
+  source ??= openSource(audio, track, requestedTime, { isNewPlay: !playedUrls.has(track.url), onError: showError });
   playedUrls.add(track.url);
   // A rejection means that autoplay is blocked, that a later call interrupted this one, or that "error" follows.
   audio.play().catch(() => {});
@@ -104,7 +105,7 @@ function applySpeed() {
 function closeSource(time) {
   source?.close();
   source = null;
-  unloadedTime = time;
+  requestedTime = time;
 }
 
 function showError() {

@@ -2,25 +2,38 @@
 
 from tests.portal.processes import wait_until
 
+TIMEOUT = 30
+
 
 def click_and_measure_start(page, locator):
-    """Click, wait until the audio advances, and return the time from which it played."""
+    """Click, wait until the audio advances, and return the element's time from which it played."""
     page.evaluate("""() => {
-        const audio = document.querySelector("audio");
-        window.seekTime = null;
-        audio.addEventListener("seeked", () => { window.seekTime = audio.currentTime; }, {once: true});
+        window.hasMoved = false;
+        for (const type of ["seeked", "loadeddata"]) {
+            document.querySelector("audio").addEventListener(type, () => { window.hasMoved = true; });
+        }
     }""")
     locator.click()
-    wait_until(lambda: page.evaluate("window.seekTime !== null"), timeout=30)
-    seek_time = page.evaluate("window.seekTime")
-    wait_until(lambda: read_audio_property(page, "currentTime") > seek_time + 0.2, timeout=30)
-    # Unlike the time read in the event handler, the played range does not depend on scheduling delays.
-    return page.evaluate("""() => {
-        const {played, currentTime} = document.querySelector("audio");
-        const starts = Array.from({length: played.length}, (_, index) => played.start(index));
-        return Math.max(...starts.filter((start) => start <= currentTime));
-    }""")
+    wait_until(lambda: page.evaluate("window.hasMoved"), timeout=TIMEOUT)
+    return measure_start(page)
+
+
+def measure_start(page):
+    """Wait until the audio has played for a moment, and return the start of that run."""
+    # Unlike currentTime, the played range does not depend on scheduling delays.
+    script = """audio => {
+        const {played, currentTime} = audio;
+        for (let index = 0; index < played.length; index++) {
+            const start = played.start(index);
+            if (start + 0.2 < currentTime && currentTime <= played.end(index) + 0.01) return [start];
+        }
+    }"""
+    return wait_until(lambda: page.locator(".player audio").evaluate(script), timeout=TIMEOUT)[0]
 
 
 def read_audio_property(page, name):
-    return page.locator("audio").evaluate(f"audio => audio.{name}")
+    return page.locator(".player audio").evaluate(f"audio => audio.{name}")
+
+
+def wait_for_time(page, start, end):
+    wait_until(lambda: start <= read_audio_property(page, "currentTime") <= end, timeout=TIMEOUT)
