@@ -954,6 +954,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                fields=[
+                    "title",
+                    "identifier",
+                    "earliest_date",
+                    "duration",
+                    "language",
+                    "access",
+                    "embargo_until",
+                    "transcript_status",
+                    "deleted_at",
+                ],
+                name="recording_table_columns",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["status", "-priority", "id"], name="job_queue_order"),
         ),
