@@ -107,6 +107,18 @@ class Recording(models.Model):
 
     objects = RecordingQuerySet.as_manager()
 
+    class Meta:
+        # It covers the columns of the staff table, so that its counts and sorts read no wide row.
+        indexes = [
+            models.Index(
+                fields=[
+                    *("title", "identifier", "earliest_date", "duration", "language"),
+                    *("access", "embargo_until", "transcript_status", "deleted_at"),
+                ],
+                name="recording_table_columns",
+            )
+        ]
+
     def __str__(self) -> str:
         return self.title
 
