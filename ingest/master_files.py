@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 
 from asr.audio import AudioInfo
@@ -38,7 +37,8 @@ def store_master_files(
     access_copy_path, peaks_path = staging_directory / "access", staging_directory / "peaks"
     analysis = write_derivatives(path, audio, access_copy_path, peaks_path, on_progress)
     master.duration, master.frame_count = analysis.duration, analysis.frame_count
-    master.loudness, master.findings = analysis.loudness, list(map(asdict, analysis.findings))
+    master.loudness = analysis.loudness
+    master.findings = [finding.serialize() for finding in analysis.findings]
     if master.is_referenced:
         storage.check_unchanged(path, path, master.checksum)
     else:

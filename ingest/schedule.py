@@ -10,7 +10,9 @@ from django.db import connection
 from ingest.indexing import index_withheld_recordings
 from ingest.preservation.verification import run_scheduled_checks
 from ingest.publishing import lift_embargoes
+from ingest.uploads.expiry import expire_uploads
 from ingest.usage import flush_usage
+from ingest.watching import SCAN_INTERVAL, scan_watched_directory
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,8 @@ logger = logging.getLogger(__name__)
 TASK_INTERVALS: dict[Callable[[], object], float] = {
     flush_usage: 10,
     lift_embargoes: 60,
+    expire_uploads: 3600,
+    scan_watched_directory: SCAN_INTERVAL,
     run_scheduled_checks: 3600,
     index_withheld_recordings: 0.25,
 }

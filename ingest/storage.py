@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
+from urllib.parse import quote, unquote_to_bytes
 
 from django.conf import settings
 from filelock import FileLock, Timeout
@@ -31,6 +32,15 @@ def get_access_copy_path(checksum: str) -> Path:
 
 def get_peaks_path(checksum: str) -> Path:
     return get_access_copy_path(checksum).with_suffix(".peaks")
+
+
+def quote_path(path: Path) -> str:
+    """Percent-encode a path, which may hold bytes that are not UTF-8, for a database column."""
+    return quote(os.fsencode(path))
+
+
+def unquote_path(text: str) -> Path:
+    return Path(os.fsdecode(unquote_to_bytes(text)))
 
 
 @contextmanager

@@ -20,6 +20,8 @@ COMMAND_SUMMARIES = {
     "password": "Set the password of a staff account, such as a lost administrator's.",
     "export": "Write the catalog, or a BagIt bag of recordings.",
     "verify": "Check the archive's files, database and search index.",
+    "quality": "Print the faults found in recordings' audio.",
+    "relink": "Find referenced masters that have moved.",
     "reindex": "Rebuild the search index from the database.",
     "transcribe": "Decode an audio file without touching the archive.",
     "align": "Give word times to an existing transcript.",

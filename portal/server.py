@@ -72,6 +72,8 @@ def run_server(listener: socket.socket) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with WorkerSupervisor(), suppress(KeyboardInterrupt):
         print_message(f"Archive: {settings.RAADI_HOME}")
+        if directory := settings.WATCH_DIRECTORY:
+            print_message(f"Watching: {directory}" + ("" if directory.is_dir() else " (not found)"))
         print(f"Raadi is serving {url}/ (press Ctrl-C to stop)", flush=True)
         print_setup_link(settings.PUBLIC_URL or local_url)
         PortalServer(config).run([listener])

@@ -20,6 +20,9 @@ MEDIA_ROOT = RAADI_HOME / "media"
 INDEX_DIRECTORY = RAADI_HOME / "index"
 LOCK_DIRECTORY = RAADI_HOME / "locks"
 PUBLIC_URL = get_public_url()
+_watch_directory = os.environ.get("RAADI_WATCH_DIRECTORY", "").strip()
+WATCH_DIRECTORY = Path(_watch_directory).expanduser().resolve() if _watch_directory else None
+WATCH_LANGUAGE = os.environ.get("RAADI_WATCH_LANGUAGE", "").strip()
 
 # An empty URL selects the embedded index.
 SEARCH_URL = os.environ.get("RAADI_SEARCH_URL", "").strip()

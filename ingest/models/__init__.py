@@ -16,6 +16,7 @@ from ingest.models.revision import Revision, RevisionKind
 from ingest.models.site import SiteSettings
 from ingest.models.suggestion import Suggestion, SuggestionStatus
 from ingest.models.term import RecordingTerm, Term, TermKind
+from ingest.models.upload import Upload, WatchedItem
 from ingest.models.usage import PlayStatistic, QueryStatistic
 from ingest.models.user import Role, User
 from ingest.models.vocabulary import VocabularyEntry, VocabularyKey
@@ -55,7 +56,9 @@ __all__ = [
     "TermKind",
     "Tier",
     "TranscriptStatus",
+    "Upload",
     "User",
     "VocabularyEntry",
     "VocabularyKey",
+    "WatchedItem",
 ]

@@ -3,14 +3,13 @@
 import math
 import os
 from pathlib import Path
-from urllib.parse import quote, unquote_to_bytes
 
 from django.db import models
 
 from ingest.access_copy import FRAME_DURATION
 from ingest.models.recording import Recording, TranscriptStatus
 from ingest.quality.findings import Finding
-from ingest.storage import get_access_copy_path, get_master_path, get_peaks_path
+from ingest.storage import get_access_copy_path, get_master_path, get_peaks_path, quote_path, unquote_path
 
 
 class Master(models.Model):
@@ -20,8 +19,7 @@ class Master(models.Model):
     checksum = models.CharField(max_length=64, unique=True)  # SHA-256, hexadecimal.
     original_name = models.CharField(max_length=1024)
     side_number = models.PositiveSmallIntegerField(null=True, blank=True)  # 1 for side A.
-    # Percent-encoded, because a path may hold bytes that are not UTF-8. Use `source_path`.
-    quoted_source_path = models.TextField(blank=True)
+    quoted_source_path = models.TextField(blank=True)  # Use `source_path`.
     # The directory and file name without the side, which the other sides share. See ingest.matching.
     sibling_key = models.CharField(max_length=64, blank=True, db_index=True)
     is_referenced = models.BooleanField(default=False)  # The archive has no copy, and reads `source_path`.
@@ -46,11 +44,11 @@ class Master(models.Model):
     @property
     def source_path(self) -> Path:
         """Where the file was when it was ingested or last relinked."""
-        return Path(os.fsdecode(unquote_to_bytes(self.quoted_source_path)))
+        return unquote_path(self.quoted_source_path)
 
     @source_path.setter
     def source_path(self, path: Path) -> None:
-        self.quoted_source_path = quote(os.fsencode(path.resolve()))
+        self.quoted_source_path = quote_path(path.resolve())
 
     @property
     def path(self) -> Path:
@@ -85,4 +83,4 @@ class Master(models.Model):
         return self.start, math.inf if is_last else round(self.frames.stop * FRAME_DURATION, 3)
 
     def list_findings(self) -> list[Finding]:
-        return [Finding(**values) for values in self.findings]
+        return [Finding(**values, file_start=self.start) for values in self.findings]

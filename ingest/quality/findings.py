@@ -26,6 +26,14 @@ class Finding:
     start: float
     end: float
     value: float | None = None  # Hertz, a channel number from 1, or the declared seconds; see `detail`.
+    file_start: float = 0.0  # The file's position in its recording, which is not stored with a finding.
+
+    @property
+    def recording_time(self) -> float:
+        return self.file_start + self.start
+
+    def serialize(self) -> dict[str, str | float | None]:
+        return {"kind": str(self.kind), "start": self.start, "end": self.end, "value": self.value}
 
     @property
     def label(self) -> str:

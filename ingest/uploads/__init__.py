@@ -1,0 +1,1 @@
+"""Resumable uploads and tape captures from a browser."""

@@ -1,0 +1,1 @@
+"""The upload and tape capture pages."""
