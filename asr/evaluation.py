@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from asr.audio import probe_audio, read_audio_blocks
 from asr.manifest import ManifestRow
 from asr.parallel import map_in_threads
-from asr.recognizer import Recognizer
+from asr.recognizer import Recognizer, Task
 from asr.scoring import ErrorRates, compute_error_rates
-from asr.voice_activity import SpeechWindow, find_speech_windows
+from asr.voice_activity import find_speech_windows
 
 
 def evaluate_recognizer(
@@ -17,16 +17,15 @@ def evaluate_recognizer(
     for row in rows:
         probe_audio(row.audio_path)  # Report a bad clip before hours of decoding, not after.
 
-    # A clip has only a window or two, so windows of all clips share the cores.
-    def list_windows() -> Iterator[tuple[int, SpeechWindow]]:
+    # A clip has only a task or two, so the tasks of all clips share the cores.
+    def list_tasks() -> Iterator[tuple[int, Task]]:
         for index, row in enumerate(rows):
-            for window in find_speech_windows(read_audio_blocks(row.audio_path)):
-                yield index, window
+            for task in recognizer.plan_tasks(find_speech_windows(read_audio_blocks(row.audio_path))):
+                yield index, task
 
     texts: list[list[str]] = [[] for _ in rows]
-    segments = map_in_threads(lambda item: (item[0], recognizer.transcribe_window(item[1])), list_windows())
-    for index, segment in segments:
-        texts[index].append(segment.text)
+    for index, segments in map_in_threads(lambda item: (item[0], item[1]()), list_tasks()):
+        texts[index] += [segment.text for segment in segments]
         on_progress(index)
     on_progress(len(rows))
     hypotheses = [" ".join(parts) for parts in texts]

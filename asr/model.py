@@ -1,8 +1,8 @@
-"""The model directory: finding one, and reading and writing its configuration."""
+"""The directory of a letter model: finding one, and reading and writing its configuration."""
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ HEAD_FILENAME = "head.onnx"
 LANGUAGE_MODEL_FILENAME = "trigram.npz"
 # A model directory that holds this file uses it instead of the downloaded encoder.
 ENCODER_FILENAME = "encoder.onnx"
+TOKENS_FILENAME = "tokens.txt"  # Of an exported model; see asr.exported_model.
 DEFAULT_MODEL_NAME = "default"
 
 
@@ -26,9 +27,16 @@ class ModelConfiguration:
     alphabet: Alphabet
     encoder_layers: tuple[int, ...]
     search_options: dict[str, Any]  # Fields of asr.decoder.beam_search.SearchOptions.
+    # A model without a head of its own uses that of this language's model, with these letters renamed.
+    head_language: str = ""
+    head_letters: dict[str, str] = field(default_factory=dict)
 
 
-def has_model(language_code: str) -> bool:
+def list_letter_languages() -> list[str]:
+    return sorted(_list_default_models())
+
+
+def has_letter_model(language_code: str) -> bool:
     return get_language(language_code).code in _list_default_models()
 
 
@@ -46,8 +54,8 @@ def find_model(language_code: str, model: str | Path | None = None) -> Path:
     code = get_language(language_code).code
     if code not in models:
         raise ModelError(
-            f"No speech model for the language {language_code!r}. "
-            f"Languages with a model: {', '.join(sorted(models))}"
+            f"No letter model for the language {language_code!r}. "
+            f"Languages with one: {', '.join(sorted(models))}"
         )
     return models[code]
 
@@ -59,9 +67,7 @@ def read_configuration(directory: Path) -> ModelConfiguration:
         letters, aliases = values["alphabet"]["letters"], values["alphabet"]["aliases"]
         alphabet = Alphabet(tuple(letters), tuple((spelling, letter) for spelling, letter in aliases))
         layers = tuple(values["encoder_layers"])
-        return ModelConfiguration(
-            values["name"], values["language"], alphabet, layers, values["search_options"]
-        )
+        return ModelConfiguration(**values | {"alphabet": alphabet, "encoder_layers": layers})
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: invalid model configuration ({error!r})") from error
 

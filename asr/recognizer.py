@@ -29,6 +29,14 @@ class Recognizer(ABC):
     def set_vocabulary(self, phrases: Sequence[str]) -> None:
         """Decode with `phrases` added to the model's own words, instead of any that were set before."""
 
+    def load_vocabulary(self, list_phrases: Callable[[str], Sequence[str]]) -> None:
+        """Set the vocabulary of each language that is decoded. `list_phrases` receives its code."""
+        self.set_vocabulary(list_phrases(self.language.code))
+
+    def get_model_name(self, language_codes: Iterable[str]) -> str:
+        """Return the names of the models that decode segments of these languages."""
+        return self.name
+
     def transcribe_file(
         self, path: Path | str, start: float = 0.0, on_progress: Callable[[float], object] | None = None
     ) -> Iterator[Segment]:
@@ -49,9 +57,9 @@ def load_recognizer(language_code: str, model: str | Path | None = None) -> Reco
     """Load the language's model, downloading it on first use. Only that kind of model is imported."""
     selection = select_model(language_code, model)
     if selection.kind == ModelKind.WHISPER:
-        from asr.whisper.recognizer import load_whisper_recognizer
+        from asr.whisper.recognizer import load_whisper_recognizers
 
-        return load_whisper_recognizer(selection)
+        return load_whisper_recognizers(selection.source, [selection.language_code])[selection.language_code]
     if selection.kind == ModelKind.MIXED:
         from asr.detection.recognizer import MixedRecognizer
 

@@ -38,6 +38,7 @@ class Segment:
     letters: str = ""  # Greedy CTC output, with a space at each word separator.
     roots: tuple[Root, ...] = ()
     posteriors: Posteriors | None = None  # Frame 0 is at `start`.
+    is_language_uncertain: bool = False  # `language` was detected, and a person should check it.
 
 
 def shift_segment(segment: Segment, offset: float) -> Segment:
@@ -63,6 +64,7 @@ def _serialize_segment(segment: Segment) -> dict[str, Any]:
         **_serialize_span(segment),
         "speaker": segment.speaker,
         "language": segment.language,
+        **({"is_language_uncertain": True} if segment.is_language_uncertain else {}),
         "words": [
             {**_serialize_span(word), "confidence": round(word.confidence, 3), "roots": list(word.roots)}
             for word in segment.words

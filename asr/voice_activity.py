@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from asr.encoder.filterbank import HOP_LENGTH, PREEMPHASIS
+from asr.encoder.filterbank import HOP_LENGTH, PREEMPHASIS, SAMPLE_RATE
 
 # Lengths are in frames of HOP_LENGTH samples (10 ms).
 MIN_WINDOW_LENGTH = 400
@@ -35,6 +35,18 @@ class SpeechWindow:
     @property
     def end_sample(self) -> int:
         return self.start_sample + len(self.waveform)
+
+    @property
+    def start(self) -> float:
+        return self.start_sample / SAMPLE_RATE
+
+    @property
+    def end(self) -> float:
+        return self.end_sample / SAMPLE_RATE
+
+    @property
+    def duration(self) -> float:
+        return len(self.waveform) / SAMPLE_RATE
 
 
 def find_speech_windows(

@@ -23,7 +23,8 @@ from asr.encoder.filterbank import SAMPLE_RATE
 from asr.manifest import read_manifest
 from asr.parallel import get_thread_count
 from asr.scoring import compute_error_rates
-from benchmarks.recognition_peer import convert_peer_model
+from asr.whisper.cache import find_whisper
+from benchmarks.recognition_peer import PEER_MODEL_NAME
 from languages import get_language
 
 RAADI_COMMAND = [sys.executable, "-m", "portal"]
@@ -85,13 +86,12 @@ def main() -> None:
     parser.add_argument("data_directory", type=Path)
     parser.add_argument("--minutes", type=int, default=10, help="duration for the speed comparison")
     parser.add_argument("--long-minutes", type=int, default=100, help="duration for peak memory; 0 skips it")
-    parser.add_argument("--peer-directory", type=Path, default=Path(".cache/whisper-large-v3-turbo"))
     arguments = parser.parse_args()
     speech_directory = arguments.data_directory / "speech"
     # A child inherits its parent's peak memory, so the conversion must not run in this process.
     with get_context("spawn").Pool(1) as pool:
-        pool.apply(convert_peer_model, [arguments.peer_directory])
-    peer_command = [sys.executable, "-m", "benchmarks.recognition_peer", arguments.peer_directory]
+        peer_directory = pool.apply(find_whisper, [PEER_MODEL_NAME])
+    peer_command = [sys.executable, "-m", "benchmarks.recognition_peer", peer_directory]
 
     # This also warms both programs' caches for the timed runs.
     report_accuracy(speech_directory / "somali-fleurs" / "dev.tsv", peer_command)

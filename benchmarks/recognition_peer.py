@@ -5,22 +5,11 @@ Prints a JSON list with one text per audio file.
 
 import json
 import sys
-from pathlib import Path
 
 from asr.audio import read_waveform
 from asr.parallel import get_thread_count
 
-PEER_REPOSITORY = "openai/whisper-large-v3-turbo"
-
-
-def convert_peer_model(directory: Path) -> None:
-    """Convert the published weights once. Needs torch and transformers."""
-    if not (directory / "model.bin").exists():
-        from ctranslate2.converters import TransformersConverter
-
-        copied_files = ["tokenizer.json", "preprocessor_config.json"]
-        converter = TransformersConverter(PEER_REPOSITORY, copy_files=copied_files, load_as_float16=True)
-        converter.convert(str(directory), quantization="int8", force=True)
+PEER_MODEL_NAME = "whisper-large-v3-turbo"
 
 
 def main() -> None:

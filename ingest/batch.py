@@ -8,7 +8,7 @@ from pathlib import Path
 from django.conf import settings
 
 from asr.audio import probe_audio
-from asr.model import has_model
+from asr.model_selection import has_model
 from ingest import pipeline
 from ingest.catalog.batch_import import Assignment, import_catalogs
 from ingest.discovery import SourceGroup, discover_sources

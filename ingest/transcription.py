@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from asr.model import has_model
+from asr.model_selection import has_model
 from ingest import jobs
 from ingest.job_kinds import TRANSCRIBE
 from ingest.models import JobPriority, JobStatus, Recording, Tier, TranscriptStatus, User

@@ -16,6 +16,8 @@ atexit.register(shutil.rmtree, SESSION_HOME, ignore_errors=True)
 for name in ("RAADI_PUBLIC_URL", "RAADI_SEARCH_URL"):
     os.environ.pop(name, None)
 os.environ["RAADI_HOME"] = str(SESSION_HOME)
+# A test that reaches Whisper without a fixture fails instead of downloading it.
+os.environ["RAADI_WHISPER_MODEL"] = str(SESSION_HOME / "no-whisper")
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 # A file, unlike the default in-memory database, lets a second thread wait for the write lock.
 django_settings.DATABASES["default"]["TEST"] = {"NAME": SESSION_HOME / "test.sqlite3"}

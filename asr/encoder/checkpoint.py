@@ -1,46 +1,23 @@
 """The pinned byte ranges of the encoder's safetensors file, and reading tensors from them."""
 
 import json
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from asr.hub.snapshot import Snapshot
+
 HEADER_LENGTH_SIZE = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A half-open byte range: the header, or all tensors whose names start with `name`."""
-
-    name: str
-    start: int
-    end: int
-    sha256: str
-
-    @property
-    def size(self) -> int:
-        return self.end - self.start
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """The parts of a model hub file that Raadi uses, each stored as one file in `directory`."""
-
-    repository: str
-    revision: str
-    parts: tuple[Part, ...]
-    directory: Path
+class Checkpoint(Snapshot):
+    """The first part is the header. Each other part holds all tensors whose names start with its name."""
 
     @property
     def layer_count(self) -> int:
         return sum(part.name.startswith("encoder.layers.") for part in self.parts)
-
-    def get_part_path(self, part: Part) -> Path:
-        return self.directory / f"{part.name}.bin"
 
     def read_tensor(self, name: str) -> NDArray[np.float32]:
         part = next(part for part in self.parts if name.startswith(f"{part.name}."))
@@ -52,10 +29,3 @@ class Checkpoint:
     @cached_property
     def _header(self) -> dict[str, Any]:
         return json.loads(self.get_part_path(self.parts[0]).read_bytes()[HEADER_LENGTH_SIZE:])
-
-
-def get_pinned_checkpoint(cache_directory: Path) -> Checkpoint:
-    pins = json.loads(Path(__file__).with_suffix(".json").read_bytes())
-    parts = tuple(Part(**part) for part in pins["parts"])
-    directory = cache_directory / f"{pins['repository'].replace('/', '--')}-{pins['revision'][:8]}"
-    return Checkpoint(pins["repository"], pins["revision"], parts, directory)

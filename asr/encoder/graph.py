@@ -1,4 +1,4 @@
-"""The int8 ONNX graph of w2v-BERT's Conformer layers, built from the checkpoint's tensors."""
+"""The ONNX graph of w2v-BERT's Conformer layers, built from the checkpoint's tensors."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,10 +16,12 @@ LEFT_POSITION_COUNT = 64
 RIGHT_POSITION_COUNT = 8
 
 
-def write_encoder_graph(read_tensor: TensorReader, layer_count: int, path: Path) -> None:
+def write_encoder_graph(
+    read_tensor: TensorReader, layer_count: int, path: Path, is_quantized: bool = True
+) -> None:
     """Write a graph from `features` to `layer_1`...`layer_<layer_count>`, with its weights beside it."""
     with path.with_suffix(".weights").open("wb") as weights_file:
-        builder = _ConformerBuilder(GraphBuilder(weights_file), read_tensor)
+        builder = _ConformerBuilder(GraphBuilder(weights_file), read_tensor, is_quantized)
         hidden = builder.add_projection("features")
         outputs = {}
         for index in range(layer_count):
@@ -29,8 +31,9 @@ def write_encoder_graph(read_tensor: TensorReader, layer_count: int, path: Path)
 
 
 class _ConformerBuilder:
-    def __init__(self, graph: GraphBuilder, read_tensor: TensorReader) -> None:
+    def __init__(self, graph: GraphBuilder, read_tensor: TensorReader, is_quantized: bool) -> None:
         self.graph = graph
+        self.is_quantized = is_quantized
         self.read_tensor = read_tensor
         self.hidden_size = len(read_tensor("feature_projection.projection.bias"))
         self.head_size = read_tensor("encoder.layers.0.self_attn.distance_embedding.weight").shape[1]
@@ -81,15 +84,15 @@ class _ConformerBuilder:
         graph, size = self.graph, self.hidden_size
         hidden = self._add_layer_norm(hidden, f"{prefix}.layer_norm")
         weight = self.read_tensor(f"{prefix}.pointwise_conv1.weight")[:, :, 0]
-        gate = graph.add_node("Sigmoid", self._add_int8_product(hidden, weight[size:]))
-        hidden = graph.add_node("Mul", self._add_int8_product(hidden, weight[:size]), gate)
+        gate = graph.add_node("Sigmoid", self._add_product(hidden, weight[size:]))
+        hidden = graph.add_node("Mul", self._add_product(hidden, weight[:size]), gate)
         # ONNX Runtime vectorizes a depthwise convolution only in two dimensions.
         kernel = self.read_tensor(f"{prefix}.depthwise_conv.weight")[:, :, None, :]
         hidden = graph.add_node("Transpose", graph.add_reshape(hidden, 1, 1, -1, size), perm=[0, 3, 1, 2])
         hidden = graph.add_node("Conv", hidden, kernel, group=size, pads=[0, kernel.shape[-1] - 1, 0, 0])
         hidden = graph.add_reshape(graph.add_node("Transpose", hidden, perm=[0, 2, 3, 1]), -1, size)
         hidden = graph.add_swish(self._add_layer_norm(hidden, f"{prefix}.depthwise_layer_norm"))
-        return self._add_int8_product(hidden, self.read_tensor(f"{prefix}.pointwise_conv2.weight")[:, :, 0])
+        return self._add_product(hidden, self.read_tensor(f"{prefix}.pointwise_conv2.weight")[:, :, 0])
 
     def _add_position_indexes(self, features: str) -> str:
         """Return the distance embedding's row for each (head, query frame, key frame)."""
@@ -113,10 +116,13 @@ class _ConformerBuilder:
 
     def _add_linear(self, hidden: str, prefix: str, factor: float = 1.0) -> str:
         weight, bias = self.read_tensor(f"{prefix}.weight"), self.read_tensor(f"{prefix}.bias")
-        return self._add_int8_product(hidden, weight * factor, bias * factor)
+        return self._add_product(hidden, weight * factor, bias * factor)
 
-    def _add_int8_product(self, hidden: str, weight: NDArray[np.float32], *bias: NDArray[np.float32]) -> str:
-        """Multiply by `weight` (outputs, inputs), quantized symmetrically with one scale per output."""
+    def _add_product(self, hidden: str, weight: NDArray[np.float32], *bias: NDArray[np.float32]) -> str:
+        """Multiply by `weight` (outputs, inputs). Quantization is symmetric, with one scale per output."""
+        if not self.is_quantized:
+            product = self.graph.add_node("MatMul", hidden, weight.T)
+            return self.graph.add_node("Add", product, *bias) if bias else product
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / np.float32(127)
         quantized = np.rint(weight / scales[:, None]).astype(np.int8).T
         return self.graph.add_node(

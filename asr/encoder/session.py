@@ -10,6 +10,13 @@ from numpy.typing import NDArray
 from asr.encoder.filterbank import compute_filterbank
 from asr.errors import ModelError
 
+CUDA_PROVIDER = "CUDAExecutionProvider"
+
+
+def has_cuda_provider() -> bool:
+    """Return whether onnxruntime-gpu is installed. A session still falls back to the CPU without a GPU."""
+    return CUDA_PROVIDER in onnxruntime.get_available_providers()
+
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
     """Open a single-threaded session. Callers run one window per core, which scales better."""
@@ -19,8 +26,12 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     # Without this, int8 products saturate on x86 processors that lack VNNI.
     options.add_session_config_entry("session.x64quantprecision", "1")
+    providers: list[object] = ["CPUExecutionProvider"]
+    if has_cuda_provider():
+        # The default searches for the fastest convolution again for each new window length.
+        providers.insert(0, (CUDA_PROVIDER, {"cudnn_conv_algo_search": "HEURISTIC"}))
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, providers=providers)
     except Exception as error:  # ONNX Runtime's exceptions share no narrower base class.
         raise ModelError(f"{path}: cannot load the model ({error})") from error
 

@@ -1,4 +1,4 @@
-"""The options that select a recognizer, shared by `transcribe` and `evaluate`."""
+"""The options that select a recognizer, shared by `transcribe`, `evaluate` and `align`."""
 
 import click
 
@@ -12,5 +12,5 @@ model_option = click.option(
     default=DEFAULT_MODEL_NAME,
     show_default=True,
     metavar="NAME",
-    help="The language's default model, or a model directory.",
+    help="The language's default model, a Whisper model such as whisper-small, or a model directory.",
 )

@@ -5,15 +5,21 @@ from pathlib import Path
 
 import click
 
+from asr.model_selection import UNDETERMINED_LANGUAGE
 from ingest.formats import write_transcript
 from portal.commands.format_option import format_option
-from portal.commands.recognizer_options import language_option, model_option
+from portal.commands.recognizer_options import model_option
 from portal.progress import ProgressBar, print_message
 
 
 @click.command("transcribe")
 @click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
-@language_option
+@click.option(
+    "--language",
+    default=UNDETERMINED_LANGUAGE,
+    metavar="CODE",
+    help="Spoken language: so, aa, ar or fr. Without it, Somali, French and Arabic are told apart.",
+)
 @model_option
 @format_option
 def transcribe_command(path: Path, language: str, model: str, format_name: str) -> None:
@@ -34,4 +40,9 @@ def transcribe_command(path: Path, language: str, model: str, format_name: str) 
         on_progress(duration)
     if not segments:
         print_message(f"{path}: no speech was found")
+    if uncertain_count := sum(segment.is_language_uncertain for segment in segments):
+        print_message(
+            f"{path}: the language of {uncertain_count} of {len(segments)} segments is uncertain. "
+            "If you know it, give --language; Afar is never detected."
+        )
     click.echo(write_transcript(segments, format_name, path.name), nl=False)

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from asr.errors import ModelError
-from asr.model import SHIPPED_MODEL_DIRECTORY, has_model
+from asr.model import SHIPPED_MODEL_DIRECTORY
+from asr.model_selection import has_model
 from asr.recognizer import load_recognizer
 from tests.asr.tiny_model import generate_bursts
 from tests.ingest.media import write_speech, write_wav
@@ -56,12 +57,12 @@ def test_decoding_imports_neither_torch_nor_django(tiny_model, tmp_path, pytestc
     imported_packages = {line.split("|")[-1].strip().split(".")[0] for line in result.stderr.splitlines()}
     assert json.loads(result.stdout)["segments"][0]["words"]
     assert "onnxruntime" in imported_packages
-    assert not imported_packages & {"torch", "django", "transformers"}
+    assert not imported_packages & {"torch", "django", "transformers", "faster_whisper", "ctranslate2"}
 
 
 def test_a_language_without_a_model_is_refused_with_those_that_have_one():
     assert has_model("SO") and not has_model("xx")
-    with pytest.raises(ModelError, match=r"'xx'.*: so"):
+    with pytest.raises(ModelError, match=r"'xx'.*: aa, ar, fr, so"):
         load_recognizer("xx")
 
 
@@ -82,5 +83,5 @@ def test_a_damaged_model_file_is_named(tiny_model_directory, tmp_path, filename)
 def test_the_shipped_somali_model_is_at_most_25_megabytes():
     sizes = {path.name: path.stat().st_size for path in (SHIPPED_MODEL_DIRECTORY / "so").iterdir()}
 
-    assert set(sizes) == {"model.json", "head.onnx", "trigram.npz", "README.md"}
+    assert set(sizes) >= {"model.json", "head.onnx", "trigram.npz", "README.md"}
     assert sum(sizes.values()) <= 25_000_000

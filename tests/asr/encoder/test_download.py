@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from asr.encoder.cache import install_encoder
-from asr.encoder.checkpoint import Checkpoint, Part
+from asr.encoder.checkpoint import Checkpoint
 from asr.encoder.graph import write_encoder_graph
 from asr.encoder.session import Encoder
 from asr.errors import ModelError
+from asr.hub.snapshot import Part
 from tests.asr.tiny_model import HIDDEN_SIZE, generate_bursts, generate_encoder_tensor
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from asr.acoustic_model import AcousticModel
+from asr.acoustic_model import AcousticModel, AcousticScores
 from ingest.formats import OUTPUT_FORMATS, write_transcript
 from ingest.models import Recording
 from ingest.passages import load_transcript
@@ -22,7 +22,7 @@ ABSENT_TEXT = "Qoraalkan cidina ma akhrin."
 def audio_path(tmp_path, tiny_model, monkeypatch):
     """A recording in which the acoustic model hears WRITTEN_SPEECH and then UNWRITTEN_SPEECH."""
     log_probs = spell_log_probs(f"{WRITTEN_SPEECH} {UNWRITTEN_SPEECH}")
-    monkeypatch.setattr(AcousticModel, "compute_log_probs", lambda self, waveform: log_probs)
+    monkeypatch.setattr(AcousticModel, "score_waveform", lambda self, waveform: AcousticScores(log_probs))
     return write_speech(tmp_path / "tape.wav", 4)
 
 
@@ -112,7 +112,7 @@ def test_text_that_does_not_align_leaves_the_decoded_words(archive, audio_path):
 def test_a_language_without_a_model_gets_its_aligned_text(archive, audio_path):
     write_text(audio_path, "Kalluun fara badan")
 
-    assert "imported" in invoke_raadi("ingest", audio_path, "--language", "aa").stdout
+    assert "imported" in invoke_raadi("ingest", audio_path, "--language", "sw").stdout
     assert "aligned already" in invoke_raadi("ingest", audio_path).stderr
     assert search_titles("kalluun") == ["tape"]
 

@@ -1,0 +1,1 @@
+"""Telling Somali, French, Arabic and instrumental music apart, segment by segment."""

@@ -1,0 +1,1 @@
+"""French and Arabic recognition with Whisper, through faster-whisper."""
