@@ -28,6 +28,10 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=255, unique=True, verbose_name="name")),
                 ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "language",
+                    models.CharField(blank=True, db_default="", max_length=35, verbose_name="language"),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -72,6 +76,7 @@ class Migration(migrations.Migration):
                 ),
                 ("description", models.TextField(blank=True, verbose_name="description")),
                 ("language", models.CharField(max_length=35, verbose_name="language")),
+                ("detects_language", models.BooleanField(db_default=False, default=False, editable=False)),
                 (
                     "other_languages",
                     models.JSONField(blank=True, default=list, verbose_name="other languages"),
@@ -732,6 +737,7 @@ class Migration(migrations.Migration):
                 ("error_count", models.FloatField(default=0.0)),
                 ("text", models.TextField()),
                 ("language", models.CharField(max_length=35)),
+                ("is_language_uncertain", models.BooleanField(db_default=False, default=False)),
                 ("speaker", models.CharField(blank=True, max_length=255)),
                 ("words", models.BinaryField()),
                 ("letters", models.TextField(blank=True)),
