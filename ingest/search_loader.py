@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, models
 
 from asr.posteriors import Posteriors
 from ingest.access import Viewer, get_playable_recordings, get_visible_recordings
 from ingest.judgments import load_judgments
-from ingest.models import Passage
+from ingest.models import HitJudgment, Passage, VocabularyKey
 from ingest.models.recording import format_recording_path
 from ingest.packing import unpack_word_columns
 from ingest.passage_rows import load_alphabets
@@ -58,16 +58,16 @@ class DatabaseLoader:
         return {row["id"]: build_summary(row) for row in rows}
 
     def load_variants(self, query_keys: Collection[str]) -> Mapping[str, Sequence[str]]:
-        return load_variants(query_keys)
+        return load_variants(query_keys) if _has_query_key(VocabularyKey, query_keys) else {}
 
     def load_judgments(self, query_keys: Collection[str]) -> Sequence[Judgment]:
-        return load_judgments(query_keys)
+        return load_judgments(query_keys) if _has_query_key(HitJudgment, query_keys) else []
 
     def load_passages(self, passage_ids: Collection[int]) -> dict[int, PassageText]:
-        return build_passages(_select_passages(TEXT_COLUMNS, passage_ids))
+        return build_passages(_select_rows(Passage, TEXT_COLUMNS, "id", passage_ids))
 
     def load_candidates(self, passage_ids: Collection[int]) -> list[Candidate]:
-        rows = _select_passages(CANDIDATE_COLUMNS, passage_ids)
+        rows = _select_rows(Passage, CANDIDATE_COLUMNS, "id", passage_ids)
         alphabets = load_alphabets() if rows else {}
         candidates = []
         for pk, recording_id, start, language, text, alphabet_id, frame_duration, frames in rows:
@@ -96,16 +96,21 @@ def build_passages(rows: Iterable[Sequence[Any]]) -> dict[int, PassageText]:
     return passages
 
 
-def _select_passages(columns: tuple[str, ...], passage_ids: Collection[int]) -> list[tuple[Any, ...]]:
-    """The ORM takes longer to prepare a thousand parameters than the database takes to answer."""
-    names, sorted_ids = ", ".join(map(connection.ops.quote_name, columns)), sorted(passage_ids)
+def _has_query_key(model: type[models.Model], query_keys: Collection[str]) -> bool:
+    """Few queries have variants or judgments, and this test spares the others two ORM queries."""
+    return bool(_select_rows(model, ("id",), "query_key", query_keys))
+
+
+def _select_rows(
+    model: type[models.Model], columns: tuple[str, ...], key_column: str, keys: Collection[Any]
+) -> list[tuple[Any, ...]]:
+    """The ORM takes several times as long to build the statement as the database takes to answer it."""
+    names, sorted_keys = ", ".join(map(connection.ops.quote_name, columns)), sorted(keys)
     rows = []
     with connection.cursor() as cursor:
-        for start in range(0, len(sorted_ids), BATCH_SIZE):
-            batch = sorted_ids[start : start + BATCH_SIZE]
-            placeholders = ", ".join(["%s"] * len(batch))
-            cursor.execute(
-                f"SELECT {names} FROM {Passage._meta.db_table} WHERE id IN ({placeholders})", batch
-            )
+        for start in range(0, len(sorted_keys), BATCH_SIZE):
+            batch = sorted_keys[start : start + BATCH_SIZE]
+            condition = f"{key_column} IN ({', '.join(['%s'] * len(batch))})"
+            cursor.execute(f"SELECT {names} FROM {model._meta.db_table} WHERE {condition}", batch)
             rows += cursor.fetchall()
     return rows

@@ -5,6 +5,7 @@ its `language` module.
 """
 
 import hashlib
+import os
 import pkgutil
 import re
 from functools import cache, lru_cache
@@ -25,14 +26,15 @@ def set_spelling_directory(directory: Path | None) -> None:
 
 def get_spelling_path(code: str) -> Path | None:
     """Return where the archive's own table for `code` belongs, whether or not it exists."""
-    return _spelling_directory and _spelling_directory / f"{resolve_language_code(code)}.tsv"
+    return _spelling_directory and _join_spelling_path(_spelling_directory, code)
 
 
 def get_language(code: str) -> Language:
     """Return the language of `code`, such as "so", "som" or "so-DJ"; the generic one if it has no package."""
     canonical_code = resolve_language_code(code)
     spelling_path = get_spelling_path(canonical_code)
-    if spelling_path and spelling_path.is_file():
+    # os.access is faster than Path.is_file for a missing file, and a query makes many calls.
+    if spelling_path and os.access(spelling_path, os.F_OK):
         # Keying on the modification time lets a running server see a newly installed table.
         return _load_language(canonical_code, spelling_path, spelling_path.stat().st_mtime_ns)
     return _load_language(canonical_code, None, 0)
@@ -69,6 +71,11 @@ def resolve_language_code(code: str) -> str:
     # Only letters and digits remain, because the result becomes a file name.
     primary_subtag = re.split("[^a-z0-9]", code.strip().lower())[0]
     return _discover_packages().get(primary_subtag, ("", primary_subtag))[1]
+
+
+@lru_cache(256)
+def _join_spelling_path(directory: Path, code: str) -> Path:
+    return directory / f"{resolve_language_code(code)}.tsv"
 
 
 @lru_cache(32)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-WORD_CACHE_SIZE = 1 << 17
+WORD_CACHE_SIZE = 1 << 18
 # Longer strings are noise that never recurs; leaving them out bounds the cache in bytes too.
 _MAX_CACHED_LENGTH = 64
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from languages import get_language
 from search.backends.base import Backend
 from search.calibration import Calibration
-from search.candidates import retrieve_candidates
+from search.candidates import choose_budget, retrieve_candidates
 from search.clauses import All, Clause, Sum
 from search.concordance import Concordance
 from search.documents import ArchiveLoader, RecordingSummary, Visibility
@@ -26,18 +26,17 @@ from search.phonetic import list_spoken_words, match_candidates
 from search.planning import build_filter_clause, build_match_clause, build_ranking_clause, select_recordings
 from search.query import Leaf, iterate_leaves
 from search.records import compute_sort_keys
-from search.request import SearchRequest, SortOrder
+from search.request import DEFAULT_LIMIT, SearchRequest, SortOrder
 from search.results import MatchType, Result, SearchResponse
 from search.sounds import join_sounds
 from search.suggestions import correct_spelling
 
 # Up to this many text matches are all evaluated by the matcher, which hides unlikely ones and ranks by
 # confidence. Beyond it the backend's order and count stand, and only the requested page is evaluated.
-MAX_VERIFIED_COUNT = 40
+MAX_VERIFIED_COUNT = 20
 MAX_VERIFIED_COUNT_WITH_THRESHOLD = 500
 # With more text matches than this, phonetic matches would rank too low for anyone to reach them.
 MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH = 200
-CANDIDATE_BUDGET = 1000  # Passages scored per query, shared by its leaves.
 MAX_PHONETIC_LEAF_COUNT = 3
 MIN_PHONETIC_KEY_LENGTH = 3
 MAX_PHONETIC_KEY_LENGTH = 100
@@ -105,7 +104,7 @@ class _Search:
             self._restrict_clause(clause), limit, self.sort_field
         )
         if text_count <= MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH:
-            self._add_spots()
+            self._add_spots(has_full_page=text_count >= DEFAULT_LIMIT)
         phonetic_ids = self._find_phonetic_recordings()
         if text_count <= max_verified_count:
             entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.thresholds))
@@ -114,13 +113,13 @@ class _Search:
             facet_clause: Clause = select_recordings(text_ids)
             entries = entries[page]
         else:
-            # The default thresholds would hide recordings that the backend has counted.
             explicit_thresholds = self.thresholds if request.min_confidence else NO_THRESHOLDS
             phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, explicit_thresholds))
             phonetic_ids = [entry.recording.id for entry in phonetic_entries]
             phonetic_count, facet_clause = len(phonetic_ids), self.match_clause
             page_ids = self._merge_ids(text_ids, phonetic_ids, page.stop)[page]
-            entries = self._load_entries(page_ids, explicit_thresholds)
+            # The default thresholds must not hide a recording that the backend has counted.
+            entries = self._load_entries(page_ids, self.thresholds, explicit_thresholds)
         return SearchResponse(
             results=tuple(self._build_results(entries)),
             text_count=text_count,
@@ -161,7 +160,7 @@ class _Search:
         entries = self._load_entries(recording_ids, NO_THRESHOLDS)
         return list({*recording_ids} - {item.recording.id for item in entries if item.is_text_match})
 
-    def _add_spots(self) -> None:
+    def _add_spots(self, *, has_full_page: bool) -> None:
         """Run both phonetic passes for the longest leaves, which are the likeliest to be misrecognized."""
         keys = {
             leaf: key
@@ -170,9 +169,11 @@ class _Search:
         }
         leaves = sorted(keys, key=lambda leaf: -len(keys[leaf]))[:MAX_PHONETIC_LEAF_COUNT]
         for leaf in leaves:
-            limit = CANDIDATE_BUDGET // len(leaves)
+            max_cost = self.calibration.compute_max_cost(len(keys[leaf]), self.threshold)
+            budget = choose_budget(self.threshold, max_cost, has_full_page)
+            budget = budget._replace(passage_count=budget.passage_count // len(leaves))
             passage_ids = retrieve_candidates(
-                self.backend, keys[leaf], self.languages, self.restriction, limit
+                self.backend, keys[leaf], self.languages, self.restriction, budget
             )
             candidates = self.loader.load_candidates(passage_ids)
             for spot in match_candidates(
@@ -215,8 +216,11 @@ class _Search:
         clause = self._restrict_clause(Sum((self.match_clause, select_recordings(phonetic_ids))))
         return self.backend.search_recordings(clause, limit, self.sort_field).ids
 
-    def _load_entries(self, recording_ids: Sequence[int], thresholds: Thresholds) -> list[_Entry]:
-        """Match each recording that the database still shows to the viewer, keeping their order."""
+    def _load_entries(self, recording_ids: Sequence[int], *threshold_choices: Thresholds) -> list[_Entry]:
+        """Match each recording that the database still shows to the viewer, keeping their order.
+
+        A recording gets the first of `threshold_choices` under which it matches.
+        """
         if not recording_ids:
             return []
         clause = All(filters=(select_recordings(recording_ids), self.restriction))
@@ -225,14 +229,15 @@ class _Search:
         for has_content in {concordance.has_content for concordance in concordances.values()}:
             ids = [pk for pk, concordance in concordances.items() if concordance.has_content == has_content]
             recordings |= self.loader.load_recordings(ids, needs_content=has_content)
-        return [
-            _Entry(recordings[pk], concordances[pk], match)
-            for pk in recording_ids
-            if pk in recordings
-            and (
-                match := match_recording(self.query, concordances[pk], self.evidence.get(pk, {}), thresholds)
-            )
-        ]
+        entries = []
+        for pk in filter(recordings.__contains__, recording_ids):
+            for thresholds in threshold_choices:
+                if match := match_recording(
+                    self.query, concordances[pk], self.evidence.get(pk, {}), thresholds
+                ):
+                    entries.append(_Entry(recordings[pk], concordances[pk], match))
+                    break
+        return entries
 
     def _sort_entries(self, entries: list[_Entry]) -> list[_Entry]:
         """The sort is stable, so the backend's BM25 order breaks ties between equal grades."""

@@ -7,10 +7,9 @@ from languages import get_analysis_version
 from search.query import Scope
 
 # Increment it with any change to the fields or to their terms: indexes of another version are rebuilt.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
-MIN_NGRAM_LENGTH = 4
-MAX_NGRAM_LENGTH = 5
+NGRAM_LENGTH = 5
 
 
 class IndexName(StrEnum):
@@ -32,7 +31,7 @@ class FieldType(Enum):
     SEQUENCE = auto()  # Space-separated terms, indexed with positions.
     TERMS = auto()  # Space-separated terms, indexed without frequencies.
     VOCABULARY = auto()  # A list of terms that can be enumerated by prefix.
-    NGRAMS = auto()  # A list of strings, indexed as their character n-grams.
+    NGRAMS = auto()  # A string, indexed as its character n-grams.
     KEYWORD = auto()  # A list of values to filter by.
     FACET = auto()  # A list of values to filter by and count.
     INTEGER = auto()

@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
-from typing import NamedTuple
-
-import numpy as np
 
 from languages.tokens import strip_accents
 from languages.word_cache import cache_by_word
-from search.schema import MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH
+from search.schema import NGRAM_LENGTH
 
 MAX_KEY_LENGTH = 18
 PAIR_LENGTHS = range(5, 17)
@@ -53,66 +50,32 @@ def list_pair_keys(keys: Sequence[str], continuations: Sequence[str]) -> list[st
 
 
 def list_ngrams(key: str) -> list[str]:
-    lengths = range(MIN_NGRAM_LENGTH, MAX_NGRAM_LENGTH + 1)
-    return [key[start : start + length] for length in lengths for start in range(len(key) - length + 1)]
+    return [key[start : start + NGRAM_LENGTH] for start in range(len(key) - NGRAM_LENGTH + 1)]
 
 
 def list_neighbors(key: str) -> dict[str, float]:
     """Return `key` and the keys one edit away, each with the relative likelihood of that misrecognition."""
-    edits = _list_edits(key)[::-1]
-    keys = _collapse_keys([key[:start] + text + key[end:] for _, start, end, text in edits])
-    return {**dict(zip(keys, (edit.likelihood for edit in edits), strict=True)), key: IDENTITY_LIKELIHOOD}
-
-
-def list_second_neighbors(key: str, limit: int) -> list[str]:
-    """Return the keys that the `limit` likeliest pairs of edits give."""
-    edits = _list_edits(key)
-    likelihoods, starts, ends = np.array([edit[:3] for edit in edits]).T
-    products = np.outer(likelihoods, likelihoods) * (ends[:, None] <= starts)
-    count = min(limit, int(np.count_nonzero(products)))
-    pairs = np.divmod(np.argpartition(-products, count - 1, axis=None)[:count], len(edits))
-    heads = [key[:start] + text for _, start, _, text in edits]
-    tails = [text + key[end:] for _, _, end, text in edits]
-    return _collapse_keys(
-        [
-            heads[first] + key[edits[first][2] : edits[second][1]] + tails[second]
-            for first, second in zip(*(indexes.tolist() for indexes in pairs), strict=True)
-        ]
-    )
-
-
-class _Edit(NamedTuple):
-    """Replaces `key[start:end]` with `text`."""
-
-    likelihood: float
-    start: int
-    end: int
-    text: str
-
-
-def _list_edits(key: str) -> list[_Edit]:
-    """Return the single edits of `key`, the likeliest first."""
     letters = LATIN_LETTERS if key.isascii() else sorted(set(key))
-    edits = []
-    for index in range(len(key) + 1):
-        neighbors = key[max(index - 1, 0) : index + 1]
-        edits += [
-            _Edit(
-                INSERTION_LIKELIHOOD if letter in WEAK_LETTERS else RARE_LIKELIHOOD / 2, index, index, letter
-            )
-            for letter in letters
-            if letter not in neighbors
-        ]
-    for index, original in enumerate(key):
-        similar = "".join(group for group in SIMILAR_LETTERS if original in group)
-        edits.append(_Edit(DELETION_LIKELIHOOD, index, index + 1, ""))
-        edits += [
-            _Edit(SIMILAR_LIKELIHOOD if letter in similar else RARE_LIKELIHOOD, index, index + 1, letter)
-            for letter in letters
-            if letter != original
-        ]
-    return sorted(edits, reverse=True)
+    weak_letters = [letter for letter in letters if letter in WEAK_LETTERS]
+    gaps = [(key[:index], key[index:]) for index in range(len(key) + 1)]
+    slots = [(head, tail[0], tail[1:]) for head, tail in gaps[:-1]]
+    # In ascending order of likelihood, so that a key which several edits give keeps the highest.
+    edits = [
+        (RARE_LIKELIHOOD / 2, [head + letter + tail for head, tail in gaps for letter in letters]),
+        (RARE_LIKELIHOOD, [head + letter + tail for head, _, tail in slots for letter in letters]),
+        (INSERTION_LIKELIHOOD, [head + letter + tail for head, tail in gaps for letter in weak_letters]),
+        (
+            SIMILAR_LIKELIHOOD,
+            [head + letter + tail for head, old, tail in slots for letter in _list_similar_letters(old)],
+        ),
+        (DELETION_LIKELIHOOD, [head + tail for head, _, tail in slots]),
+        (IDENTITY_LIKELIHOOD, [key]),
+    ]
+    likelihoods: dict[str, float] = {}
+    for likelihood, keys in edits:
+        likelihoods.update(dict.fromkeys(_REPEATS.sub("", " ".join(keys)).split(), likelihood))
+    return likelihoods
 
 
-def _collapse_keys(keys: list[str]) -> list[str]:
-    return _REPEATS.sub("", "\n".join(keys)).split("\n")
+def _list_similar_letters(letter: str) -> str:
+    return "".join(group for group in SIMILAR_LETTERS if letter in group)

@@ -5,7 +5,6 @@ Usage: python -m benchmarks.search.candidates ARCHIVE_DIRECTORY... [--plot FILE]
 
 import argparse
 import multiprocessing
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,35 +12,50 @@ import numpy as np
 
 from benchmarks.search.generate import read_manifest, use_archive
 from languages import get_language
-from search.candidates import retrieve_candidates
+from search.calibration import Calibration
+from search.candidates import FULL_BUDGET, Budget, choose_budget, retrieve_candidates
 from search.documents import Visibility
-from search.engine import CANDIDATE_BUDGET
+from search.matching import PHONETIC_RANK
+from search.phonetic import match_candidates
 from search.planning import build_filter_clause
 from search.sounds import join_sounds
 
 
 def measure_recall(directory: Path) -> tuple[int, dict[str, float]]:
+    """Return the recall of the full budget, and print that of the default threshold's budgets too."""
     use_archive(directory)
     from ingest.access import OPERATOR
     from ingest.search_backend import get_backend
+    from ingest.search_loader import DatabaseLoader
 
-    manifest, languages = read_manifest(directory), [get_language("so")]
-    restriction = build_filter_clause(Visibility(OPERATOR.access_levels))
-    outcomes, durations = defaultdict(list), []
+    manifest, loader, calibration = read_manifest(directory), DatabaseLoader(OPERATOR), Calibration()
+    restriction = build_filter_clause(Visibility(OPERATOR.access_levels, OPERATOR.content_levels))
+    threshold = calibration.compute_thresholds(manifest["hours"] * 3600)[PHONETIC_RANK]
+
+    def is_retrieved(plant: dict, budget: Budget) -> bool:
+        key, languages = join_sounds([plant["word"]]), [get_language("so")]
+        return plant["passage_id"] in retrieve_candidates(get_backend(), key, languages, restriction, budget)
+
+    outcomes, accepted = defaultdict(list), []
     for plant in manifest["plants"]:
-        start_time = time.process_time()
-        key = join_sounds([plant["word"]])
-        passage_ids = retrieve_candidates(get_backend(), key, languages, restriction, CANDIDATE_BUDGET)
-        durations.append(time.process_time() - start_time)
         error_count, min_length, max_length = plant["class"]
         label = f"{error_count} error{'s' * (error_count > 1)}, {min_length}-{max_length} letters"
-        outcomes[label].append(plant["passage_id"] in passage_ids)
+        outcomes[label].append(is_retrieved(plant, FULL_BUDGET))
+        passages = loader.load_candidates([plant["passage_id"]])
+        if match_candidates(plant["word"], passages, loader, calibration, threshold):
+            max_cost = calibration.compute_max_cost(len(join_sounds([plant["word"]])), threshold)
+            budgets = [choose_budget(threshold, max_cost, has_full_page) for has_full_page in (False, True)]
+            accepted.append([outcomes[label][-1], *(is_retrieved(plant, budget) for budget in budgets)])
     recalls = {label: float(np.mean(values)) for label, values in outcomes.items()}
     split_share = np.mean([" " in plant["letters"].strip() for plant in manifest["plants"]])
-    milliseconds = np.percentile(durations, 95) * 1000
-    print(f"{manifest['hours']} hours: {split_share:.0%} of the words are split; p95 {milliseconds:.0f} ms")
+    print(f"{manifest['hours']} hours: {split_share:.0%} of the words are split")
     for label, recall in recalls.items():
         print(f"  {label}: {recall:.1%}")
+    full, default, supplementary = np.mean(accepted, axis=0)
+    print(
+        f"  of the {len(accepted)} that pass the threshold {threshold:.2f}: full budget {full:.1%}, "
+        f"default budget {default:.1%}, with a full page of text matches {supplementary:.1%}"
+    )
     return manifest["hours"], recalls
 
 

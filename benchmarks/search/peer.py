@@ -11,7 +11,8 @@ FACET_FIELDS = ("collection", "year", "subject")
 
 
 def index_transcripts(client: httpx.Client) -> None:
-    from ingest.models import Recording
+    from ingest.models import Recording, TermKind
+    from ingest.terms import list_term_names
 
     properties = {
         "text": {"type": "text"},
@@ -24,11 +25,11 @@ def index_transcripts(client: httpx.Client) -> None:
         documents = [
             {
                 "title": recording.title,
-                "text": ". ".join(recording.passages.order_by("index").values_list("text", flat=True)),
+                "text": ". ".join(recording.passages.order_by("start").values_list("text", flat=True)),
                 "access": recording.access,
                 "collection": recording.collection.name,
                 "year": recording.date,
-                "subject": recording.subjects,
+                "subject": list_term_names(recording, TermKind.SUBJECT),
             }
             for recording in batch
         ]

@@ -73,15 +73,18 @@ class SearchParameters(serializers.Serializer):
         return attrs
 
 
+# Creating a serializer copies its fields, which takes longer than validation. This one keeps no state.
+_SEARCH_PARAMETERS = SearchParameters()
+
+
 def parse_search_request(parameters: QueryDict) -> SearchRequest:
     """Raises QueryError, whose message names each invalid parameter."""
-    serializer = SearchParameters(data=parameters)
-    if not serializer.is_valid():
-        errors = (
-            f"Invalid {name}: {_get_first_message(detail)}" for name, detail in serializer.errors.items()
-        )
-        raise QueryError(" ".join(errors))
-    values = serializer.validated_data
+    try:
+        values = _SEARCH_PARAMETERS.run_validation(parameters)
+    except serializers.ValidationError as error:
+        details = serializers.as_serializer_error(error).items()
+        messages = (f"Invalid {name}: {_get_first_message(detail)}" for name, detail in details)
+        raise QueryError(" ".join(messages)) from None
     filters = {name: tuple(filter(None, value)) for name, value in values.items() if isinstance(value, list)}
     return SearchRequest(
         query=parameters.get("q", ""),

@@ -73,9 +73,6 @@ class Backend(ABC):
         """Return the first `limit` ids by descending score."""
 
     @abstractmethod
-    def count_passages(self) -> int: ...
-
-    @abstractmethod
     def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         """Return the number of passages that hold each term. Deleted passages may be counted."""
 

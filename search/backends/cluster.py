@@ -73,9 +73,6 @@ class ClusterBackend(Backend):
             self._search_index(IndexName.PASSAGES, clause, size=limit, track_total_hits=False, **_IDS_ONLY)
         )
 
-    def count_passages(self) -> int:
-        return self._client.send_request("GET", f"/{self._aliases[IndexName.PASSAGES]}/_count")["count"]
-
     def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         # The statistics of an artificial document's terms are those of the index.
         body = {"doc": {field: " ".join(terms)}, "per_field_analyzer": {field: "whitespace"}}

@@ -6,7 +6,7 @@ from languages import list_languages
 from languages.tokens import APOSTROPHES
 from search.clauses import All, Best, Clause, Constant, Fuzzy, Phrase, Prefix, Range, Sum, Term, TermSet
 from search.request import MAX_RESULT_WINDOW
-from search.schema import FIELDS, MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH, FieldType, IndexName
+from search.schema import FIELDS, NGRAM_LENGTH, FieldType, IndexName
 
 ROOT_SOURCE_FIELD = "speech_written"
 
@@ -36,7 +36,6 @@ def build_index_definition(index_name: IndexName, version: str) -> dict[str, Any
         "number_of_shards": 1,
         "auto_expand_replicas": "0-1",
         "max_result_window": MAX_RESULT_WINDOW,
-        "max_ngram_diff": MAX_NGRAM_LENGTH - MIN_NGRAM_LENGTH,
         "analysis": _build_analysis(),
     }
     mappings = {"dynamic": "strict", "_meta": {"version": version}, "properties": properties}
@@ -54,7 +53,7 @@ def _build_root_patterns() -> dict[str, str]:
 
 def _build_analysis() -> dict[str, Any]:
     patterns = _build_root_patterns()
-    ngram_tokenizer = {"type": "ngram", "min_gram": MIN_NGRAM_LENGTH, "max_gram": MAX_NGRAM_LENGTH}
+    ngram_tokenizer = {"type": "ngram", "min_gram": NGRAM_LENGTH, "max_gram": NGRAM_LENGTH}
     root_analyzers = {
         name: {"type": "custom", "char_filter": ["apostrophes"], "tokenizer": name, "filter": ["lowercase"]}
         for name in patterns

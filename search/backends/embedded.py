@@ -5,9 +5,8 @@ import threading
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import tantivy
 
@@ -35,16 +34,16 @@ def translate_errors() -> Iterator[None]:
         raise BackendError(message, detail=str(error)) from error
 
 
-@dataclass(frozen=True, slots=True)
-class _Reader:
-    path: Path
-    commit: tuple[int, ...]
+class _Reader(NamedTuple):
+    pointer_version: tuple[int, ...]
+    metadata_path: Path  # Every commit and merge replaces this file.
+    version: tuple[int, ...]
     index: tantivy.Index
 
 
 class EmbeddedBackend(Backend):
     def __init__(self, directory: Path) -> None:
-        self._directory = directory
+        self._directory, self._pointer_path = directory, directory / POINTER_NAME
         self._readers: dict[IndexName, _Reader] = {}
         self._lock = threading.Lock()
 
@@ -68,7 +67,7 @@ class EmbeddedBackend(Backend):
     def activate_generation(self, generation: str) -> None:
         temporary_path = self._directory / generation / POINTER_NAME
         temporary_path.write_text(generation, "utf-8")
-        temporary_path.replace(self._directory / POINTER_NAME)
+        temporary_path.replace(self._pointer_path)
         for version_path in self._directory.glob(f"*/{VERSION_NAME}"):
             if version_path.parent.name != generation:
                 # Windows refuses to delete files that a reader has mapped; the next rebuild retries.
@@ -98,10 +97,6 @@ class EmbeddedBackend(Backend):
         return _read_ids(searcher, searcher.search(query, limit, count=False))
 
     @translate_errors()
-    def count_passages(self) -> int:
-        return self._open_searcher(IndexName.PASSAGES).num_docs
-
-    @translate_errors()
     def count_terms(self, field: str, terms: Sequence[str]) -> list[int]:
         searcher = self._open_searcher(IndexName.PASSAGES)
         return [searcher.doc_freq(field, term) for term in terms]
@@ -111,7 +106,7 @@ class EmbeddedBackend(Backend):
         searcher, query = self._prepare_search(IndexName.RECORDINGS, clause)
         result = searcher.search(query, limit, count=False)
         return {
-            recording_id: Concordance(searcher.doc(address)["concordance"][0])
+            recording_id: Concordance(cast(bytes, searcher.doc(address).get_first("concordance")))
             for recording_id, (_, address) in zip(_read_ids(searcher, result), result.hits, strict=True)
         }
 
@@ -132,26 +127,32 @@ class EmbeddedBackend(Backend):
 
     def _open_searcher(self, name: IndexName) -> tantivy.Searcher:
         """Return a searcher that sees the latest commit of any process."""
-        path = self._get_active_directory() / name
-        try:
-            commit = _identify_commit(path)
-        except FileNotFoundError:
-            # Another process may have replaced the generation since the pointer was read.
-            path = self._get_active_directory() / name
-            commit = _identify_commit(path)
         with self._lock:
-            reader = self._readers.get(name)
-            if reader is None or reader.path != path:
-                reader = _Reader(path, commit, _open_index(path))
-            elif reader.commit != commit:
-                reader.index.reload()
-                reader = _Reader(path, commit, reader.index)
-            self._readers[name] = reader
-        return reader.index.searcher()
+            try:
+                return self._refresh_reader(name).index.searcher()
+            except FileNotFoundError:
+                # Another process may have replaced the generation since the pointer was read.
+                self._readers.pop(name, None)
+                return self._refresh_reader(name).index.searcher()
+
+    def _refresh_reader(self, name: IndexName) -> _Reader:
+        """In the usual case, two stat calls show that the open reader is current."""
+        reader = self._readers.get(name)
+        if reader is None or reader.pointer_version != _identify_version(self._pointer_path):
+            self._get_active_directory()  # Raises MissingIndexError.
+            pointer_version = _identify_version(self._pointer_path)
+            metadata_path = self._get_active_directory() / name / "meta.json"
+            version = _identify_version(metadata_path)
+            reader = _Reader(pointer_version, metadata_path, version, _open_index(metadata_path.parent))
+        elif reader.version != (version := _identify_version(reader.metadata_path)):
+            reader.index.reload()
+            reader = reader._replace(version=version)
+        self._readers[name] = reader
+        return reader
 
     def _get_active_directory(self) -> Path:
         try:
-            return self._directory / uuid.UUID((self._directory / POINTER_NAME).read_text("utf-8")).hex
+            return self._directory / uuid.UUID(self._pointer_path.read_text("utf-8")).hex
         except FileNotFoundError:
             raise MissingIndexError from None
 
@@ -187,9 +188,9 @@ class _EmbeddedWriter:
             writer.wait_merging_threads()
 
 
-def _identify_commit(path: Path) -> tuple[int, ...]:
-    """Every commit and merge replaces meta.json. On Windows, opening it could make that replacement fail."""
-    status = (path / "meta.json").stat()
+def _identify_version(path: Path) -> tuple[int, ...]:
+    """On Windows, opening the file to compare its content could make its replacement fail."""
+    status = path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 

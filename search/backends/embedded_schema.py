@@ -1,13 +1,12 @@
 """Translates the schema and the clauses to tantivy."""
 
-import re
 from functools import cache
 
 import tantivy
 from tantivy import Occur, Query
 
 from search.clauses import All, Best, Clause, Constant, Fuzzy, Phrase, Prefix, Range, Sum, Term, TermSet
-from search.schema import FIELDS, MAX_NGRAM_LENGTH, MIN_NGRAM_LENGTH, FieldType, IndexName
+from search.schema import FIELDS, NGRAM_LENGTH, FieldType, IndexName
 
 # Up to this size a union of term queries is faster than a term set, which fills a bit set per segment.
 MAX_UNION_SIZE = 8
@@ -35,7 +34,7 @@ def build_schema(index_name: IndexName) -> tantivy.Schema:
 
 
 def register_tokenizers(index: tantivy.Index) -> None:
-    tokenizer = tantivy.Tokenizer.ngram(MIN_NGRAM_LENGTH, MAX_NGRAM_LENGTH)
+    tokenizer = tantivy.Tokenizer.ngram(NGRAM_LENGTH, NGRAM_LENGTH)
     index.register_tokenizer("ngrams", tantivy.TextAnalyzerBuilder(tokenizer).build())
 
 
@@ -54,7 +53,8 @@ def compile_clause(clause: Clause, schema: tantivy.Schema) -> Query:
         case Phrase(field, terms, slop):
             return Query.phrase_query(schema, field, list(terms), slop)
         case Prefix(field, text):
-            return Query.regex_query(schema, field, re.escape(text) + ".*")
+            # It compiles several times faster than a regular expression.
+            return Query.fuzzy_term_query(schema, field, text, 0, prefix=True)
         case Fuzzy(field, text, distance):
             return Query.fuzzy_term_query(schema, field, text, distance, transposition_cost_one=False)
         case Range(field, minimum, maximum):

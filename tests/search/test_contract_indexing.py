@@ -101,4 +101,4 @@ def test_term_counts_are_those_of_the_index(backend):
     create_recording("roob badan", "roob")
     drain_outbox()
     assert backend.count_terms("sounds", ["rob", "badan", "robadan", "gel"]) == [2, 1, 1, 0]
-    assert backend.count_terms("ngrams", ["obad", "robad", "xyxy"]) == [1, 1, 0]
+    assert backend.count_terms("ngrams", ["obada", "robad", "xyxyx"]) == [1, 1, 0]

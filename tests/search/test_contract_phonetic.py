@@ -2,7 +2,7 @@
 
 import pytest
 
-from search import candidates, engine
+from search import candidates
 from search.request import Filters
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_hits, find_titles, search
@@ -74,7 +74,8 @@ def test_default_threshold_rises_with_the_searched_duration():
 
 def test_unlikely_words_of_the_transcript_are_hidden_in_a_large_archive():
     create_recording(build_decoded_segment("buurta", confidence=0.95), title="inflected")
-    create_recording(build_segment("kalluun", confidence=0.2), title="unsure")
+    create_recording(build_segment("kalluun", confidence=0.05), title="unsure")
+    create_recording(build_segment("dabayl", confidence=0.2), title="shown")
     create_recording("dhulka", title="supplied")
     queries = ("buuraha", "buur", "kalluun", "dhulal")
     assert [find_titles(query) for query in queries] == [
@@ -85,6 +86,7 @@ def test_unlikely_words_of_the_transcript_are_hidden_in_a_large_archive():
     ]
     create_recording("roob", duration=100 * 3600.0)
     assert [find_titles(query) for query in queries] == [[], ["inflected"], [], ["supplied"]]
+    assert find_titles("dabayl") == ["shown"]
     assert find_titles("buuraha", min_confidence=0.3) == ["inflected"]
 
 
@@ -94,10 +96,8 @@ def test_imported_text_is_matched_by_near_spelling():
     assert find_hits("isbitaalka") == [("isbi taal ka", "phonetic")]
 
 
-@pytest.mark.parametrize("max_fuzzy_count", [0, 1000])
-def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatch, max_fuzzy_count):
-    monkeypatch.setattr(candidates, "MAX_PASSAGE_COUNT_FOR_FUZZY", max_fuzzy_count)
-    monkeypatch.setattr(engine, "CANDIDATE_BUDGET", 6)
+def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatch):
+    monkeypatch.setattr(candidates, "FULL_BUDGET", candidates.FULL_BUDGET._replace(passage_count=6))
     create_recording(
         *[build_decoded_segment("geel weyn soo galay", start=5.0 * index) for index in range(40)]
     )
@@ -105,3 +105,10 @@ def test_candidates_are_retrieved_when_the_archive_exceeds_the_budget(monkeypatc
     create_recording(build_decoded_segment("dal ka mus limita"))
     assert find_hits("ramadaan") == [("lamatan", "phonetic")]
     assert find_hits("muslimiinta") == [("mus limita", "phonetic")]
+
+
+def test_large_archive_finds_long_words_with_one_or_two_errors():
+    create_recording(*["geel weyn"] * 3, duration=1000 * 3600.0)
+    for letters in ("dimukradiyada", "timukradiyada"):
+        create_recording(build_decoded_segment(letters, "dimuqradiyada"))
+    assert len(find_hits("dimuqraadiyadda")) == 2
