@@ -16,6 +16,7 @@ from ingest.models import Recording, TranscriptStatus
 from ingest.pipeline import IngestOptions
 from ingest.preservation.bag_import import Bag
 from ingest.reporting import Reporter
+from ingest.spoken_languages import get_decoded_language
 
 MAX_LISTED_PATHS = 10
 
@@ -145,7 +146,10 @@ class Batch:
                 outcome = "added" if recording or index else "new"
             checksums.add(file.checksum)
             status = master.transcript_status if master else TranscriptStatus.PENDING
-            is_language_kept = recording is not None and recording.language == language
+            is_language_kept = recording is not None and language in (
+                recording.language,
+                get_decoded_language(recording),
+            )
             if file.transcript.segments or inspection.transcript.segments:
                 action = "import transcript"
             elif file.transcript.untimed_lines or inspection.transcript.untimed_lines:

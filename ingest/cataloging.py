@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from asr.model_selection import PRIMARY_LANGUAGE, UNDETERMINED_LANGUAGE
 from ingest.errors import MetadataError
 from ingest.metadata import Metadata, Person, clean_metadata, clean_value
 from ingest.models import AuditEntry, Collection, Recording, RecordingTerm, TermKind, TranscriptStatus, User
@@ -15,7 +16,7 @@ from ingest.models.outbox import record_changes
 from ingest.terms import replace_terms_in_bulk, split_into_batches
 from ingest.transcription import change_language
 
-DEFAULT_LANGUAGE = "so"
+DEFAULT_LANGUAGE = PRIMARY_LANGUAGE  # Describes a recording until its language is given or detected.
 TERM_FIELDS = {
     TermKind.SERIES: "series",
     TermKind.PERSON: "people",
@@ -117,7 +118,9 @@ def create_recordings(descriptions: Sequence[Metadata], user: User | None) -> li
     collections = _resolve_collections(value_sets)
     recordings = []
     for values in value_sets:
-        recording = Recording(language=DEFAULT_LANGUAGE, transcript_status=TranscriptStatus.NOT_DIGITIZED)
+        recording = Recording(
+            language=DEFAULT_LANGUAGE, detects_language=True, transcript_status=TranscriptStatus.NOT_DIGITIZED
+        )
         _assign_columns(recording, values, collections)
         recordings.append(recording)
     Recording.objects.bulk_create(recordings)
@@ -155,8 +158,14 @@ def _assign_columns(
 ) -> tuple[str, ...]:
     """Set the attributes of `recording`, and return the names of the model fields that were set."""
     names = [name for name in COLUMN_FIELDS if name in values]
+    if "language" in values:
+        recording.detects_language = values["language"] == UNDETERMINED_LANGUAGE
+        if recording.detects_language:
+            names.remove("language")
     for name in names:
         setattr(recording, name, list(values[name]) if name == "other_languages" else values[name])
+    if "language" in values:
+        names.append("detects_language")
     if "collection" in values:
         recording.collection = collections.get(values["collection"])
         names.append("collection")

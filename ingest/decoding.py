@@ -9,6 +9,7 @@ from ingest.job_context import JobContext
 from ingest.models import Job, Master, Recording, TranscriptStatus
 from ingest.passages import lock_transcript, store_output
 from ingest.relinking import check_online
+from ingest.spoken_languages import get_decoded_language, store_detected_languages
 from ingest.transcription import update_transcript_status
 from ingest.vocabulary import list_decoder_phrases
 
@@ -24,8 +25,8 @@ def decode_recording(context: JobContext) -> None:
     recording = job.recording
     assert recording is not None
     pending_masters = recording.masters.filter(transcript_status=TranscriptStatus.PENDING)
-    recognizer = context.load_recognizer(recording.language)
-    recognizer.set_vocabulary(list_decoder_phrases(recording.language))
+    recognizer = context.load_recognizer(get_decoded_language(recording))
+    recognizer.load_vocabulary(list_decoder_phrases)
     while True:
         while masters := list(pending_masters.all()):
             _decode_master(context, recognizer, masters[0], sum(master.duration for master in masters))
@@ -33,7 +34,8 @@ def decode_recording(context: JobContext) -> None:
         with jobs.commit_chunk(job):
             lock_transcript(recording)
             if not pending_masters.exists():
-                Recording.objects.filter(pk=recording.pk).update(model_name=recognizer.name)
+                model_name = recognizer.get_model_name(store_detected_languages(recording))
+                Recording.objects.filter(pk=recording.pk).update(model_name=model_name)
                 update_transcript_status(recording)
                 jobs.finish_job(job)
                 return

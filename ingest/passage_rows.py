@@ -11,7 +11,7 @@ from asr.transcript import Segment
 from ingest.models import StoredAlphabet
 from ingest.packing import pack_roots, pack_words, unpack_roots, unpack_words
 
-SEGMENT_FIELDS = ("start", "end", "text", "language", "speaker", "words", "letters")
+SEGMENT_FIELDS = ("start", "end", "text", "language", "is_language_uncertain", "speaker", "words", "letters")
 HYPOTHESIS_FIELDS = ("roots", "alphabet_id", "frame_duration", "posteriors")
 BINARY_FIELDS = ("words", "roots", "posteriors")
 
@@ -32,11 +32,12 @@ class RowCodec:
             "end": segment.end,
             "text": segment.text,
             "language": segment.language,
+            "is_language_uncertain": segment.is_language_uncertain,
             "speaker": segment.speaker or "",
             "words": pack_words(segment.words),
             "letters": segment.letters,
             "roots": pack_roots(segment.roots),
-            "alphabet_id": self._store_alphabet(posteriors.alphabet) if posteriors else None,
+            "alphabet_id": self.store_alphabet(posteriors.alphabet) if posteriors else None,
             "frame_duration": posteriors.frame_duration if posteriors else 0.0,
             "posteriors": posteriors.frames if posteriors else b"",
         }
@@ -59,6 +60,7 @@ class RowCodec:
             row["letters"],
             unpack_roots(row.get("roots", b"")),
             posteriors,
+            row["is_language_uncertain"],
         )
 
     def build_snapshot(self, segment: Segment) -> Row:
@@ -72,7 +74,7 @@ class RowCodec:
             {name: b64decode(snapshot[name]) if name in BINARY_FIELDS else snapshot[name] for name in names}
         )
 
-    def _store_alphabet(self, alphabet: Alphabet) -> int:
+    def store_alphabet(self, alphabet: Alphabet) -> int:
         if alphabet not in self._alphabet_ids:
             content = json.dumps([alphabet.letters, alphabet.aliases]).encode("ascii")
             stored, _is_new = StoredAlphabet.objects.get_or_create(

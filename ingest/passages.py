@@ -199,7 +199,9 @@ def _build_content(passage: CompletePassage, tier: Tier, spans: Sequence[Span], 
         public_segment = remove_hypotheses(segment, typed_spans)
     if spans:
         public_segment = redact_segment(public_segment, spans, is_speech=tier == Tier.SPEECH)
+    is_in_doubt = segment.is_language_uncertain and passage.state == PassageState.OUTPUT
     return codec.build_row(public_segment) | {
-        "error_count": sum(1 - word.confidence for word in segment.words),
+        # If the language is wrong, so is every word.
+        "error_count": sum(1 if is_in_doubt else 1 - word.confidence for word in segment.words),
         "complete_segment": None if public_segment == segment else codec.build_snapshot(segment),
     }

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from django.db import transaction
 
 from asr.audio import AudioInfo, probe_audio
+from asr.model_selection import UNDETERMINED_LANGUAGE
 from ingest import storage
 from ingest.cataloging import DEFAULT_LANGUAGE, apply_metadata, fill_empty_metadata
 from ingest.companion_files import store_companions
@@ -21,6 +22,7 @@ from ingest.models import Access, JobPriority, Master, Recording, TranscriptStat
 from ingest.models.audit import record_action
 from ingest.publishing import set_access
 from ingest.quality.summary import summarize_findings
+from ingest.sides import parse_side
 from ingest.supplied_transcripts import (
     SuppliedTranscript,
     queue_alignment,
@@ -46,7 +48,7 @@ class IngestOptions:
     collection: str | None = None
     date: str | None = None
     subjects: tuple[str, ...] = ()
-    default_language: str = DEFAULT_LANGUAGE  # For a new recording whose transcript states none.
+    default_language: str | None = None  # For a new recording whose transcript states none.
     is_copied: bool = True  # Otherwise masters are referenced where they are.
     priority: int = JobPriority.NORMAL
     user: User | None = None
@@ -125,9 +127,10 @@ def find_recording(inspection: Inspection) -> Recording | None:
 
 
 def choose_language(inspection: Inspection, options: IngestOptions, recording: Recording | None) -> str:
-    stored_language = recording.language if recording else ""
+    """Return UNDETERMINED_LANGUAGE if nothing states one."""
+    stored_language = recording.language if recording and not recording.detects_language else ""
     code = options.language or stored_language or inspection.get_language() or options.default_language
-    return get_language(code).code
+    return get_language(code or UNDETERMINED_LANGUAGE).code
 
 
 def ingest_source(source: Source, options: IngestOptions) -> Outcome:
@@ -165,6 +168,8 @@ def ingest_group(
                     recording.refresh_from_db(from_queryset=Recording.objects.select_for_update())
                     if new_masters and is_inferred:
                         _prepare_matched_recording(recording, inspection, options)
+                    if new_masters:
+                        _remove_side_from_title(recording, options.user)
                 _add_masters(recording, inspection, new_masters, options)
                 if new_masters or not recording.deleted_at:
                     _update_recording(recording, inspection, options)
@@ -233,8 +238,7 @@ def _store_files(
 
 def _create_recording(inspection: Inspection, options: IngestOptions, masters: Sequence[Master]) -> Recording:
     language = choose_language(inspection, options, None)
-    if not options.language and not inspection.get_language():
-        inspection.notices.append(f"no language was given, so it is stored with language={language}")
+    detects_language = language == UNDETERMINED_LANGUAGE
     name = _build_title(
         PurePath(masters[0].original_name).stem if len(masters) == 1 else inspection.group.name
     )
@@ -242,7 +246,12 @@ def _create_recording(inspection: Inspection, options: IngestOptions, masters: S
     tag_titles = {convert_tags(file.audio.tags).title or "" for file in inspection.files}
     title = _build_title(tag_titles.pop() or name) if len(tag_titles) == 1 else name
     extra_fields = {} if title == name else {FILE_NAME_FIELD: name}
-    return Recording.objects.create(title=title, language=language, extra_fields=extra_fields)
+    return Recording.objects.create(
+        title=title,
+        language=DEFAULT_LANGUAGE if detects_language else language,
+        detects_language=detects_language,
+        extra_fields=extra_fields,
+    )
 
 
 def _build_title(text: str) -> str:
@@ -260,9 +269,13 @@ def _prepare_matched_recording(recording: Recording, inspection: Inspection, opt
         inspection.notices.append(
             "that recording was public, and is catalog only until it is published again"
         )
+
+
+def _remove_side_from_title(recording: Recording, user: User | None) -> None:
+    """A recording that is titled after its only file, "K7 side A", becomes "K7" with a second file."""
     stems = [_build_title(PurePath(master.original_name).stem) for master in recording.masters.all()]
-    if stems == [recording.title]:
-        apply_metadata(recording, Metadata(title=_build_title(inspection.group.name)), options.user)
+    if stems == [recording.title] and (side := parse_side(recording.title)) and side.base:
+        apply_metadata(recording, Metadata(title=side.base), user)
 
 
 def _add_masters(
@@ -296,6 +309,8 @@ def _update_recording(recording: Recording, inspection: Inspection, options: Ing
     for part, (_transcript, covered_masters) in zip(companions, parts, strict=True):
         store_companions(recording, part, covered_masters, inspection.notices, options.user)
     queue_transcription(recording, options.priority, options.user)
+    if recording.detects_language and recording.transcript_status == TranscriptStatus.PENDING:
+        inspection.notices.append("no language was given, so Somali, French and Arabic are detected")
     for transcript, covered_masters in parts:
         if transcript.untimed_lines:
             queue_alignment(recording, transcript, covered_masters, options.priority, options.user)

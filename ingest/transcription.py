@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from asr.model_selection import has_model
+from asr.model_selection import UNDETERMINED_LANGUAGE, has_model
 from ingest import jobs
 from ingest.job_kinds import TRANSCRIBE
 from ingest.models import JobPriority, JobStatus, Recording, Tier, TranscriptStatus, User
@@ -12,6 +12,7 @@ from ingest.models.audit import record_action
 from ingest.models.outbox import record_changes
 from ingest.passages import lock_transcript, store_output
 from ingest.review_progress import update_review_progress
+from ingest.spoken_languages import adopt_collection_language, get_decoded_language
 
 
 @transaction.atomic
@@ -21,11 +22,13 @@ def queue_transcription(
     """Queue the decoding of the masters that have no words yet, or derive the status if there are none."""
     lock_transcript(recording)
     statuses = set(recording.masters.values_list("transcript_status", flat=True))
+    if TranscriptStatus.PENDING in statuses:
+        adopt_collection_language(recording)
     transcription_jobs = recording.jobs.filter(kind=TRANSCRIBE)
     if statuses and TranscriptStatus.PENDING not in statuses:
         transcription_jobs.exclude(status=JobStatus.SUCCEEDED).delete()
         update_transcript_status(recording)
-    elif not has_model(recording.language):
+    elif not has_model(get_decoded_language(recording)):
         transcription_jobs.delete()
         update_transcript_status(recording)
     else:
@@ -48,7 +51,7 @@ def decode_again(recordings: Iterable[Recording], user: User | None) -> int:
     """
     count = 0
     for recording in recordings:
-        if has_model(recording.language) and _reset_decoded_masters(recording):
+        if has_model(get_decoded_language(recording)) and _reset_decoded_masters(recording):
             queue_transcription(recording, JobPriority.LOW, user)
             record_action(user, "decode_again", recording)
             count += 1
@@ -57,11 +60,19 @@ def decode_again(recordings: Iterable[Recording], user: User | None) -> int:
 
 @transaction.atomic
 def change_language(recording: Recording, language: str) -> None:
-    """Discard machine output in the previous language, and relabel supplied and corrected passages."""
+    """Discard machine output in the previous language, and relabel supplied and corrected passages.
+
+    UNDETERMINED_LANGUAGE turns detection on, and any other code turns it off.
+    """
     lock_transcript(recording)
-    recording.refresh_from_db(fields=["language", "transcript_status", "model_name"])
-    previous_language, recording.language = recording.language, language
-    if language == previous_language:
+    field_names = ["language", "detects_language", "transcript_status", "model_name"]
+    recording.refresh_from_db(fields=field_names)
+    if language == get_decoded_language(recording):
+        return
+    previous_language, recording.detects_language = recording.language, language == UNDETERMINED_LANGUAGE
+    recording.language = language = previous_language if recording.detects_language else language
+    if not recording.detects_language and _is_decoded_only_as(recording, previous_language, language):
+        recording.save(update_fields=field_names)
         return
     has_machine_output = recording.model_name or recording.jobs.filter(kind=TRANSCRIBE).exists()
     is_decodable = _reset_decoded_masters(recording)
@@ -72,7 +83,7 @@ def change_language(recording: Recording, language: str) -> None:
     record_changes([recording.pk])
     if is_decodable:
         recording.transcript_status, recording.model_name = TranscriptStatus.PENDING, ""
-    recording.save(update_fields=["language", "transcript_status", "model_name"])
+    recording.save(update_fields=field_names)
     if is_decodable:
         queue_transcription(recording)
 
@@ -102,6 +113,15 @@ def update_transcript_status(recording: Recording) -> None:
         status = TranscriptStatus.NO_MODEL
     Recording.objects.filter(pk=recording.pk).update(transcript_status=status)
     update_review_progress(recording)
+
+
+def _is_decoded_only_as(recording: Recording, detected_language: str, language: str) -> bool:
+    """Return whether `language` merely confirms a finished detection."""
+    return (
+        language == detected_language
+        and not recording.masters.filter(transcript_status=TranscriptStatus.PENDING).exists()
+        and not recording.passages.filter(tier=Tier.SPEECH).exclude(language=language).exists()
+    )
 
 
 def _reset_decoded_masters(recording: Recording) -> bool:

@@ -59,6 +59,7 @@ class Passage(models.Model):
     error_count = models.FloatField(default=0.0)  # The expected number of wrong words.
     text = models.TextField()
     language = models.CharField(max_length=35)
+    is_language_uncertain = models.BooleanField(default=False, db_default=False)
     speaker = models.CharField(max_length=255, blank=True)
     words = models.BinaryField()  # See ingest.packing.
     letters = models.TextField(blank=True)

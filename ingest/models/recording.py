@@ -44,6 +44,8 @@ class TranscriptStatus(models.TextChoices):
 class Collection(models.Model):
     name = models.CharField(_("name"), max_length=255, unique=True)
     description = models.TextField(_("description"), blank=True)
+    # For its recordings that have no language of their own when they are transcribed.
+    language = models.CharField(_("language"), max_length=35, blank=True, db_default="")
 
     def __str__(self) -> str:
         return self.name
@@ -80,7 +82,9 @@ class Recording(models.Model):
         blank=True,
         related_name="recordings",
     )
-    language = models.CharField(_("language"), max_length=35)  # The language that is decoded.
+    language = models.CharField(_("language"), max_length=35)  # The main spoken language.
+    # Nobody gave `language`, so each segment's is detected, and the most spoken one is stored there.
+    detects_language = models.BooleanField(default=False, db_default=False, editable=False)
     other_languages = models.JSONField(_("other languages"), default=list, blank=True)
     # EDTF, as ingest.written_dates.normalize_date returns it; empty when unknown.
     date = models.CharField(_("date"), max_length=64, blank=True)

@@ -11,7 +11,9 @@ CATALOG_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xml")
 
 @click.command("ingest")
 @click.argument("paths", metavar="PATH...", nargs=-1, type=PATH_TYPE)
-@click.option("--language", metavar="CODE", help="Spoken language, such as so, aa, ar or fr.  [default: so]")
+@click.option(
+    "--language", metavar="CODE", help="Spoken language, such as so, aa, ar or fr.  [default: detected]"
+)
 @click.option(
     "--catalog",
     "catalog_paths",

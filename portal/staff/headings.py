@@ -16,6 +16,7 @@ from ingest.errors import ArchiveError
 from ingest.headings import COLLECTION_KIND, Heading
 from ingest.models import Collection, Role, Term
 from ingest.recording_filters import match_words
+from portal.pages.labels import LANGUAGE_NAMES
 from portal.staff.labels import HEADING_LABELS
 from portal.staff.pagination import paginate_rows
 from portal.staff.permissions import StaffRequest, require_role
@@ -28,6 +29,12 @@ class HeadingForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=255)
     description = forms.CharField(
         label=_("Description"), max_length=20_000, required=False, widget=forms.Textarea({"rows": 5})
+    )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=[("", _("Detected in each recording")), *LANGUAGE_NAMES.items()],
+        required=False,
+        help_text=_("Used to transcribe recordings that have no language of their own."),
     )
 
 
@@ -65,7 +72,7 @@ def edit_heading(request: StaffRequest, kind: str, heading_id: int | None = None
     context |= {"entry": heading, "heading": heading.name or context["kind_label"], "submit_label": _("Save")}
     form = HeadingForm(request.POST or None, initial=dict(vars(heading)))
     if kind != COLLECTION_KIND:
-        del form.fields["description"]
+        del form.fields["description"], form.fields["language"]
     if form.is_valid():
         vars(heading).update(form.cleaned_data)
         try:

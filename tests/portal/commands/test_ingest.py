@@ -104,7 +104,9 @@ def test_a_dry_run_reports_each_file_and_stores_nothing(archive, tmp_path):
 
     result = invoke_raadi("ingest", *paths, "--dry-run")
 
-    assert result.stdout == f"new\tso\ttranscribe\t{paths[0]}\nduplicate\tso\timport transcript\t{paths[1]}\n"
+    assert (
+        result.stdout == f"new\tund\ttranscribe\t{paths[0]}\nduplicate\tund\timport transcript\t{paths[1]}\n"
+    )
     assert (Recording.objects.count(), list_media_files(archive)) == (0, [])
 
 
