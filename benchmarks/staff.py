@@ -79,9 +79,8 @@ def list_pages(recording_count: int) -> dict[str, str]:
 def time_pages(client: httpx.Client, pages: dict[str, str]) -> None:
     for label, path in pages.items():
         seconds = [client.get(path).raise_for_status().elapsed.total_seconds() for _ in range(REQUEST_COUNT)]
-        print(
-            f"{label}: median {statistics.median(seconds) * 1000:.0f} ms, maximum {max(seconds) * 1000:.0f} ms"
-        )
+        median, maximum = statistics.median(seconds) * 1000, max(seconds) * 1000
+        print(f"{label}: median {median:.0f} ms, maximum {maximum:.0f} ms")
 
 
 def time_actions(client: httpx.Client) -> None:

@@ -12,8 +12,11 @@ AUDITED_FIELDS = ("username", "first_name", "role", "is_active")
 
 
 def get_setup_token() -> str | None:
-    """Return the secret of the set-up link, or None once any account exists."""
-    if User.objects.exists():
+    """Return the secret of the set-up link, or None once an active account exists.
+
+    A restored archive has inactive accounts, for the authors of its revisions.
+    """
+    if User.objects.filter(is_active=True).exists():
         return None
     return salted_hmac("ingest.accounts.setup", "", algorithm="sha256").hexdigest()[:32]
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from ingest.archive_summary import compute_totals, measure_disk_usage
 from ingest.grants import get_pending_requests
 from ingest.models import Role
+from ingest.preservation.summary import summarize_fixity
 from ingest.usage import get_queries_without_results
 from portal.staff.jobs import build_summary_context
 from portal.staff.permissions import StaffRequest, require_role
@@ -30,6 +31,7 @@ def show_dashboard(request: StaffRequest) -> HttpResponse:
         "totals": totals,
         "durations": durations,
         "disk": measure_disk_usage(),
+        "fixity": summarize_fixity(),
         "request_count": get_pending_requests().count(),
         "queries": get_queries_without_results()[:LISTED_QUERY_COUNT],
     }

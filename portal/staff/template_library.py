@@ -1,14 +1,13 @@
 """The template tags of the staff pages."""
 
 import datetime
-from contextlib import suppress
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -40,9 +39,8 @@ def build_navigation(request: HttpRequest) -> list[dict[str, Any]]:
     links: list[dict[str, Any]] = []
     for name, label, role in NAVIGATION:
         if isinstance(request.user, User) and request.user.has_role(role):
-            with suppress(NoReverseMatch):
-                url = reverse(name)
-                links.append({"url": url, "label": label, "is_current": request.path.startswith(url)})
+            url = reverse(name)
+            links.append({"url": url, "label": label, "is_current": request.path.startswith(url)})
     return links
 
 

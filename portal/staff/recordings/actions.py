@@ -91,6 +91,7 @@ class MoveForm(ActionForm):
 
 class EditForm(ActionForm):
     label = _("Edit a field")
+    explanation = _("A new language transcribes the audio again. The audit log keeps the previous values.")
     field_name = forms.ChoiceField(
         label=_("Field"),
         choices=[(name, FIELD_LABELS[name]) for name in BULK_FIELD_NAMES],

@@ -38,8 +38,8 @@ class MetadataForm(forms.Form):
     genres = RowsField({"label": _("Genre"), "list": "genre-names"})
     places = RowsField({"label": _("Place"), "list": "place-names"})
     other_languages = RowsField(LANGUAGE_COLUMN)
-    other_titles = RowsField(LANGUAGE_COLUMN, {"label": _("Title")}, is_mapping=True)
     source_carrier = forms.CharField(required=False, help_text=_("Such as cassette or open-reel tape."))
+    other_titles = RowsField(LANGUAGE_COLUMN, {"label": _("Title")}, is_mapping=True)
     rights = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
     extra_fields = RowsField(
         {"label": _("Field")}, {"label": _("Value"), "is_multiline": True}, is_mapping=True

@@ -12,6 +12,7 @@ from ingest.models import Access, Collection, Recording, Role, Term, TranscriptS
 from ingest.models.recording import RecordingQuerySet
 from ingest.recording_filters import SORT_COLUMNS, RecordingFilter, filter_recordings, sort_recordings
 from portal.pages.labels import format_language
+from portal.staff.catalog import respond_with_catalog
 from portal.staff.pagination import paginate_rows
 from portal.staff.permissions import StaffRequest, require_role
 from portal.staff.recordings.actions import ACTIONS, DELETED_ACTIONS
@@ -77,3 +78,9 @@ def list_recordings(request: StaffRequest) -> HttpResponse:
         "last_deletion": request.session.pop(LAST_DELETION_KEY, None),
     }
     return render(request, "staff/recordings/table.html", context)
+
+
+@require_role(Role.LIBRARIAN)
+@require_safe
+def export_recordings(request: StaffRequest) -> HttpResponse:
+    return respond_with_catalog(FilterForm(request.GET).find_recordings(), "xlsx")

@@ -70,7 +70,10 @@ async function refreshRegion(region, previousHtml) {
 
 function warnOfUnsavedChanges(form) {
   const preventUnload = (event) => event.preventDefault();
-  form.addEventListener("input", () => addEventListener("beforeunload", preventUnload));
+  form.addEventListener("input", () => {
+    form.classList.add("is-changed");
+    addEventListener("beforeunload", preventUnload);
+  });
   form.addEventListener("submit", () => removeEventListener("beforeunload", preventUnload));
 }
 
