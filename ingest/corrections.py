@@ -122,12 +122,12 @@ def commit_revision(
         change_id=change_id,
         start=min((segment.start for segment in segments), default=0.0),
         end=max((segment.end for segment in segments), default=0.0),
-        before=_build_snapshots(removed),
+        before=build_snapshots(removed),
     )
     added = [passage._replace(revision_id=revision.pk) for passage in added]
     added = write_passages(recording, [passage.passage_id for passage in removed], added)
     # Only `before` is ever restored.
-    revision.after = _build_snapshots(
+    revision.after = build_snapshots(
         [item._replace(segment=clear_hypotheses(item.segment)) for item in added]
     )
     revision.save(update_fields=["after"])
@@ -213,7 +213,7 @@ def _count_words(segments: Sequence[Segment], spans: Sequence[Span]) -> tuple[Co
     )
 
 
-def _build_snapshots(passages: Sequence[CompletePassage]) -> list[Row]:
+def build_snapshots(passages: Sequence[CompletePassage]) -> list[Row]:
     codec = RowCodec()
     return [
         codec.build_snapshot(passage.segment)

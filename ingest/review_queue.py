@@ -1,7 +1,6 @@
 """Orders unreviewed segments and uncertain hits by how much a librarian's minute on them gains."""
 
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 from django.db.models import F, FloatField, QuerySet
@@ -28,7 +27,6 @@ SEGMENT_OVERHEAD = 3.0  # Seconds of work that even the shortest segment takes.
 class QueuedHit(NamedTuple):
     recording: Recording
     hit: Hit
-    query: str
     search_count: int
 
 
@@ -45,20 +43,7 @@ class QueuedSegment(NamedTuple):
 
 def list_uncertain_hits(recordings: QuerySet[Recording]) -> list[QueuedHit]:
     """Return doubtful hits of frequent queries, ordered by the searches that they may have misled."""
-    hits = []
-    statistics = QueryStatistic.objects.filter(result_count__gt=0).order_by("-search_count", "pk")
-    for statistic in statistics[:QUERY_COUNT]:
-        request = SearchRequest(statistic.text, limit=RESULTS_PER_QUERY)
-        with suppress(QueryError, BackendError):
-            results = search_archive(request, OPERATOR).results
-            recordings_by_id = recordings.in_bulk([result.recording.id for result in results])
-            for result in results:
-                if recording := recordings_by_id.get(result.recording.id):
-                    uncertain_hits = [hit for hit in result.hits if hit.confidence < CERTAIN_CONFIDENCE]
-                    hits += [
-                        QueuedHit(recording, hit, statistic.text, statistic.search_count)
-                        for hit in uncertain_hits[:HITS_PER_RESULT]
-                    ]
+    hits = _list_frequent_hits(recordings, CERTAIN_CONFIDENCE)
     return sorted(hits, key=lambda item: -item.search_count * (1 - item.hit.confidence))
 
 
@@ -68,7 +53,7 @@ def list_queued_segments(recordings: QuerySet[Recording]) -> list[QueuedSegment]
         state=PassageState.REVIEWED
     )
     search_counts: Counter[int] = Counter()
-    for item in list_uncertain_hits(recordings):
+    for item in _list_frequent_hits(recordings, confidence_limit=1.0):
         passages = unreviewed.filter(
             recording=item.recording, start__lte=item.hit.start, end__gt=item.hit.start
         )
@@ -99,3 +84,20 @@ def list_queued_segments(recordings: QuerySet[Recording]) -> list[QueuedSegment]
             )
         )
     return sorted(queue, key=lambda item: -item.gain)
+
+
+def _list_frequent_hits(recordings: QuerySet[Recording], confidence_limit: float) -> list[QueuedHit]:
+    """Return the hits that the most frequent queries show first, of those below `confidence_limit`."""
+    queue = []
+    statistics = QueryStatistic.objects.filter(result_count__gt=0).order_by("-search_count", "pk")
+    for statistic in statistics[:QUERY_COUNT]:
+        try:
+            results = search_archive(SearchRequest(statistic.text, limit=RESULTS_PER_QUERY), OPERATOR).results
+        except (QueryError, BackendError):
+            continue  # The queue is still of use when it is ordered by errors and plays alone.
+        recordings_by_id = recordings.in_bulk([result.recording.id for result in results])
+        for result in results:
+            if recording := recordings_by_id.get(result.recording.id):
+                hits = [hit for hit in result.hits if hit.confidence < confidence_limit][:HITS_PER_RESULT]
+                queue += [QueuedHit(recording, hit, statistic.search_count) for hit in hits]
+    return queue

@@ -14,8 +14,6 @@ from ingest.vocabulary import list_decoder_phrases
 if TYPE_CHECKING:
     from asr.decoder.words import WordDecoder
 
-ALTERNATIVE_COUNT = 5
-
 _decoder_lock = Lock()  # Concurrent first requests load one decoder.
 
 
@@ -30,9 +28,7 @@ def find_alternatives(recording: Recording, time: float) -> list[str]:
             distances = [abs(get_midpoint(word) - time) for word in segment.words]
             with _decoder_lock:
                 decoder = _load_decoder(find_model(segment.language), list_decoder_phrases(segment.language))
-            return list_word_alternatives(segment, distances.index(min(distances)), decoder)[
-                :ALTERNATIVE_COUNT
-            ]
+            return list_word_alternatives(segment, distances.index(min(distances)), decoder)
     return []
 
 

@@ -7,6 +7,7 @@ from asr.posteriors import expand_posteriors
 from asr.transcript import Segment
 from languages import get_language
 
+ALTERNATIVE_COUNT = 5
 PRUNED_LOG_PROB = -7.0  # Stands in for the labels that pruning dropped.
 MAX_MARGIN = 0.3  # Seconds of the pause on each side that may hold letters which the word missed.
 MAX_WORD_DURATION = 5.0
@@ -36,4 +37,4 @@ def list_word_alternatives(segment: Segment, word_index: int, decoder: WordDecod
         fold_text(next_words[0].text) if next_words else None,
     )
     own_text = fold_text(word.text)
-    return [text for text in texts if text != own_text]
+    return [text for text in texts if text != own_text][:ALTERNATIVE_COUNT]

@@ -87,10 +87,15 @@ def decide_hit(request: StaffRequest, public_id: str) -> HttpResponse:
     recording = get_recording(request, public_id)
     start, end = read_number(request.POST, "start"), read_number(request.POST, "end")
     is_correct = _read_verdict(request, "confirm")
+    is_scripted = request.headers.get("Accept") == "text/plain"  # The public pages stay loaded and playing.
     try:
         judge_hit(recording, request.POST.get("query", ""), start, end, is_correct, request.user)
     except CurationError as error:
+        if is_scripted:
+            return HttpResponse(str(error), "text/plain; charset=utf-8", status=400)
         messages.error(request, str(error))
+    if is_scripted:
+        return HttpResponse(status=204)
     next_url = request.POST.get("next", "")
     if next_url.startswith("/") and url_has_allowed_host_and_scheme(next_url, allowed_hosts=None):
         return redirect(next_url)

@@ -6,6 +6,8 @@ import { formatPreciseTime } from "./times.js";
 import { editSegments, findSegment, isBlank, publish, replaceSegments, segments, subscribe } from "./transcript.js";
 import { listWords } from "./words.js";
 
+// Seconds. A word's times are those of its letters' peaks, and its sound extends into the pauses beside it.
+const WORD_MARGIN = 0.2;
 export const textInput = getElement("segment-text");
 const tools = getElement("segment-tools");
 const hiddenContainer = tools.parentElement; // Holds the fields while no row does.
@@ -14,7 +16,9 @@ export const fields = Object.fromEntries(
 );
 
 export let activeSegment = null;
+let publishedCursor = [];
 let hasFocus = false;
+let isTypingTime = false;
 
 /** With `keepsPosition` the row stays where it is on the screen; otherwise it scrolls into view. */
 export function activateSegment(segment, { from = 0, to = from, takesFocus = true, keepsPosition = false } = {}) {
@@ -51,22 +55,34 @@ export function editActiveSegment(values) {
 
 export function showFields() {
   const { text, speaker, language, start, end, state } = activeSegment;
-  if (textInput.value !== text) textInput.value = text;
-  if (document.activeElement !== fields.speaker) fields.speaker.value = speaker;
-  textInput.lang = fields.language.value = language;
-  fields.start.value = formatPreciseTime(start);
-  fields.end.value = formatPreciseTime(end);
+  setValue(textInput, text);
+  if (document.activeElement !== fields.speaker) setValue(fields.speaker, speaker);
+  setValue(fields.language, language);
+  setValue(fields.start, formatPreciseTime(start));
+  setValue(fields.end, formatPreciseTime(end));
   fields.reviewed.checked = state === "reviewed";
 }
 
-/** Publish the times of the selected words, or else of the whole segment. */
+/** Assigning a value moves the cursor and invalidates the layout, even if it is the same. */
+function setValue(field, value) {
+  if (field.value !== value) field.value = value;
+}
+
+/** Publish the times of the selected words, or else of the whole segment, if the cursor has moved. */
 function publishSelection() {
   const { selectionStart, selectionEnd } = textInput;
-  const selected = selectionStart < selectionEnd && activeSegment.has_word_times
-    ? listWords(activeSegment).filter((word) => word.offset < selectionEnd && selectionStart < word.endOffset)
-    : [];
-  const [first, last] = selected.length ? [selected[0], selected.at(-1)] : [activeSegment, activeSegment];
-  publish("selection", { start: first.start, end: last.end, isExplicit: selected.length > 0 });
+  const cursor = [activeSegment, selectionStart, selectionEnd];
+  if (cursor.every((value, index) => value === publishedCursor[index])) return;
+  publishedCursor = cursor;
+  const words = selectionStart < selectionEnd && activeSegment.has_word_times ? listWords(activeSegment) : [];
+  const isSelected = (word) => word.offset < selectionEnd && selectionStart < word.endOffset;
+  const [first, last] = [words.findIndex(isSelected), words.findLastIndex(isSelected)];
+  const { start, end } = activeSegment;
+  publish("selection", first < 0 ? { start, end } : {
+    start: Math.max(words[first].start - WORD_MARGIN, words[first - 1]?.end ?? start),
+    end: Math.min(words[last].end + WORD_MARGIN, words[last + 1]?.start ?? end),
+    isExplicit: true,
+  });
 }
 
 /** Follow a change from the server that replaced the active segment. */
@@ -92,6 +108,10 @@ fields.reviewed.addEventListener("change", () => editActiveSegment({ state: fiel
 for (const type of ["select", "selectionchange", "keyup", "pointerup"]) {
   textInput.addEventListener(type, () => document.activeElement === textInput && publishSelection());
 }
+for (const type of ["input", "change", "focusout"]) {
+  tools.addEventListener(type, ({ target }) => (isTypingTime = type === "input" && target.matches(".time-input")), true);
+}
 document.addEventListener("focusin", ({ target }) => (hasFocus = list.contains(target)));
 subscribe("order", replaceRemovedSegment);
-subscribe("segment", (segment) => segment === activeSegment && showFields());
+// A time that is being typed stays when a save completes.
+subscribe("segment", (segment) => segment === activeSegment && !isTypingTime && showFields());

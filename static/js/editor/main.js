@@ -5,7 +5,7 @@ import { chooseAlternative } from "./alternatives.js";
 import { connectionState, synchronize } from "./autosave.js";
 import * as commands from "./commands.js";
 import "./find.js";
-import { getElement } from "./page.js";
+import { configuration, getElement } from "./page.js";
 import { openPanel } from "./panels.js";
 import { cycleEndMode, goToTime, playFrom, position, seek, togglePlayback } from "./playback.js";
 import { getSegment, list } from "./rows.js";
@@ -94,7 +94,7 @@ function readTime(hash) {
 function startEditing() {
   const time = readTime(location.hash);
   const firstUnfinished = segments.find(({ draft }) => draft) ?? segments.find(({ state }) => state !== "reviewed");
-  if (!segments.length) commands.insertSegment(time || 0);
+  if (!segments.length) commands.insertSegment(time < configuration.duration - 1 ? time : 0);
   else goToTime(time >= 0 ? time : (firstUnfinished ?? segments[0]).start);
 }
 

@@ -7,6 +7,7 @@ import { getElement, sendRequest } from "./page.js";
 import { formatPreciseTime } from "./times.js";
 import { subscribe } from "./transcript.js";
 
+const panels = document.querySelector(".editor-panels");
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const historyFilter = getElement("history-filter");
 const history = getElement("history-panel").querySelector("[data-url]");
@@ -21,11 +22,7 @@ export function openPanel(name) {
   }
   const container = getElement(`${name}-panel`).querySelector("[data-url]");
   // A form that is being filled in stays as it is.
-  if (container && !hasTypedText(container)) loadFragment(container);
-}
-
-function hasTypedText(root) {
-  return [...root.querySelectorAll("textarea, [name=title], [name=reason]")].some((input) => input.value);
+  if (container && !container.querySelector("[data-is-edited]")) loadFragment(container);
 }
 
 async function loadFragment(container, query = "", body = null) {
@@ -35,13 +32,15 @@ async function loadFragment(container, query = "", body = null) {
   const request = sendRequest(container.dataset.url + query, body);
   latestRequest = request;
   const html = await request.then((response) => (response.ok ? response.text() : null)).catch(() => null);
-  if (html !== null && request !== latestRequest && !body) return;
+  // A form that was typed in meanwhile, or a later response, must not be replaced.
+  if (!body && (request !== latestRequest || (!query && container.querySelector("[data-is-edited]")))) return;
   getElement("panel-error").hidden = html !== null;
   if (html === null) return;
   const hadFocus = container.contains(document.activeElement);
   container.innerHTML = html;
   localizeTimes(container);
-  if (!container.querySelector(".errorlist, .error")) fillTimes();
+  if (container.querySelector(".errorlist, .error")) container.querySelector("form").dataset.isEdited = true;
+  else fillTimes(container);
   if (hadFocus) container.querySelector("input:not([type=hidden]), button")?.focus();
 }
 
@@ -58,9 +57,9 @@ async function submitForm(container, event) {
   await synchronize();
 }
 
-function fillTimes() {
-  for (const form of document.querySelectorAll("form[data-follows-selection]")) {
-    if (!selection.isExplicit && hasTypedText(form)) continue;
+function fillTimes(root) {
+  for (const form of root.querySelectorAll("form[data-follows-selection]")) {
+    if (form.dataset.isEdited && !(selection.isExplicit && form.elements.end)) continue;
     // Rounded inward, so that the range does not reach into the words beside the selected ones.
     form.elements.start.value = formatPreciseTime(Math.ceil(selection.start * 100 - 1e-6) / 100);
     if (form.elements.end) form.elements.end.value = formatPreciseTime(Math.floor(selection.end * 100 + 1e-6) / 100);
@@ -78,8 +77,9 @@ for (const [index, tab] of tabs.entries()) {
     if (step) tabs.at((index + step) % tabs.length).focus();
   });
 }
-for (const container of document.querySelectorAll(".editor-panels [data-url]")) {
+for (const container of panels.querySelectorAll("[data-url]")) {
   container.addEventListener("submit", (event) => submitForm(container, event));
+  container.addEventListener("input", ({ target }) => (target.form.dataset.isEdited = true));
   container.addEventListener("click", (event) => {
     const query = event.target.closest("a[href^='?']")?.getAttribute("href");
     if (!query) return;
@@ -92,5 +92,5 @@ subscribe("save", refreshHistory);
 subscribe("activation", () => historyFilter.checked && refreshHistory());
 subscribe("selection", (range) => {
   selection = range;
-  fillTimes();
+  fillTimes(panels);
 });

@@ -3,7 +3,7 @@
 import { activateSegment, activeSegment } from "./active_segment.js";
 import { configuration, getElement } from "./page.js";
 import { getRow } from "./rows.js";
-import { clamp, formatPreciseTime, parseTime } from "./times.js";
+import { clamp, formatPreciseTime, formatTime, parseTime } from "./times.js";
 import { findSegment, publish } from "./transcript.js";
 import { listWords } from "./words.js";
 
@@ -75,7 +75,9 @@ function followFrames() {
 }
 
 function showPosition() {
-  if (document.activeElement !== positionInput) positionInput.value = formatPreciseTime(position);
+  // Whole seconds while playing, because each new value costs a layout.
+  const text = audio.paused ? formatPreciseTime(position) : formatTime(position);
+  if (document.activeElement !== positionInput && positionInput.value !== text) positionInput.value = text;
   const element = audio.paused ? null : findPlayingElement();
   if (element !== markedElement) {
     markedElement?.classList.remove("is-playing");

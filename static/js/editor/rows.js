@@ -5,6 +5,8 @@ import { formatTime, hasOverlap } from "./times.js";
 import { annotations, segments, subscribe } from "./transcript.js";
 import { isDoubtful, listWords } from "./words.js";
 
+// Rows per block. The browser skips the blocks outside the viewport, but visits each one on every frame.
+const BLOCK_SIZE = 25;
 export const list = getElement("segments");
 const template = getElement("row-template").content.firstElementChild;
 const rows = new Map();
@@ -45,17 +47,32 @@ function renderList() {
     row.remove();
     rows.delete(segment);
   }
-  let next = list.firstElementChild;
+  const positioned = new Set(list.querySelectorAll(".segment"));
+  let previous = null;
   for (const segment of segments) {
     if (!rows.has(segment)) {
       rows.set(segment, template.cloneNode(true));
       segmentsByRow.set(rows.get(segment), segment);
       renderRow(segment);
     }
-    if (rows.get(segment) === next) next = next.nextElementSibling;
-    else list.insertBefore(rows.get(segment), next);
+    const row = rows.get(segment);
+    if (row !== positioned.values().next().value) insertRow(row, previous);
+    positioned.delete(row);
+    previous = row;
   }
+  for (const block of list.querySelectorAll(":scope > :empty")) block.remove();
   scheduleProgress();
+}
+
+function insertRow(row, previous) {
+  if (previous && (previous.nextSibling || previous.parentElement.childElementCount < BLOCK_SIZE)) {
+    previous.after(row);
+    return;
+  }
+  const block = createElement("div", "", "segment-block");
+  block.append(row);
+  if (previous) previous.parentElement.after(block);
+  else list.prepend(block);
 }
 
 function scheduleProgress() {

@@ -51,13 +51,12 @@ export class Timeline {
     this.context.fillRect(Math.round(this.getX(time) - width / 2), 0, width, this.height);
   }
 
-  /** Draw `text` from `time` on, unless it would start before `minimumX`. Return where the drawn text ends. */
-  drawText(text, time, y, color, minimumX = -Infinity) {
+  /** Draw `text` from `time` on, and return the x coordinate at which it ends. */
+  drawText(text, time, y, color) {
     const x = this.getX(time) + 2;
-    if (x < minimumX) return minimumX;
     this.context.fillStyle = this.colors[color];
     this.context.fillText(text, x, y);
-    return x + this.context.measureText(text).width + 3;
+    return x + this.context.measureText(text).width + 1;
   }
 
   drawPeaks(peaks, color, top, height) {

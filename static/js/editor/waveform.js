@@ -4,7 +4,7 @@ import { activeSegment } from "./active_segment.js";
 import { retimeSegment } from "./commands.js";
 import { configuration, getElement } from "./page.js";
 import { getOverviewPeaks, getPeaks } from "./peaks.js";
-import { goToTime, position } from "./playback.js";
+import { goToTime, position, seek } from "./playback.js";
 import { Timeline } from "./timeline.js";
 import { clamp, formatTime, hasOverlap } from "./times.js";
 import { annotations, publish, segments, subscribe } from "./transcript.js";
@@ -12,15 +12,18 @@ import { isDoubtful, listWords } from "./words.js";
 
 const EDGE_TOLERANCE = 7; // Pixels.
 const DRAG_THRESHOLD = 4;
-const TEXT_HEIGHT = 18;
-const [MIN_DURATION, INITIAL_DURATION, MAX_DURATION] = [2, 20, 320];
+const LINE_HEIGHT = 14;
+const TYPING_PAUSE = 250; // Milliseconds after which typed words appear under the waveform.
+const [MIN_DURATION, INITIAL_DURATION, MAX_DURATION] = [2, 15, 240];
 const overview = new Timeline(getElement("overview"));
 const view = new Timeline(getElement("waveform"));
 const viewMarker = getElement("view-marker");
+const playhead = getElement("playhead");
 const totalDuration = Math.max(configuration.duration, 1);
 const staleDrawings = new Set();
 let selection = null;
 let drag = null;
+let redrawTimer = null;
 
 function scheduleDrawing(draw) {
   if (!staleDrawings.size) {
@@ -58,14 +61,19 @@ function drawView() {
   for (const segment of visible) view.fillRange(segment, "surface-muted");
   if (active) view.fillRange(active, "highlight", { alpha: 0.6 });
   for (const segment of visible) view.drawLine(segment.start, "rule", 2);
-  view.drawPeaks(getPeaks(view.start, view.end, invalidateView), "link", TEXT_HEIGHT, view.height - 2 * TEXT_HEIGHT);
+  view.drawPeaks(getPeaks(view.start, view.end, invalidateView), "link", LINE_HEIGHT + 3, view.height - 3 * LINE_HEIGHT - 7);
   drawAnnotations(view);
   if (selection) view.fillRange(selection, "link", { alpha: 0.25 });
   drawLabels(visible);
   if (active) for (const time of [active.start, active.end]) view.drawLine(time, "text-muted", 3);
-  view.drawLine(position, "accent", 2);
+  movePlayhead();
   viewMarker.style.setProperty("left", `${(100 * view.start) / totalDuration}%`);
   viewMarker.style.setProperty("width", `${(100 * view.duration) / totalDuration}%`);
+}
+
+/** It is an element of its own, so that playback does not redraw the canvas. */
+function movePlayhead() {
+  playhead.style.setProperty("translate", `${view.getX(position)}px`);
 }
 
 function drawLabels(visible) {
@@ -73,10 +81,13 @@ function drawLabels(visible) {
   for (let time = Math.ceil(view.start / step) * step; time < view.end; time += step) {
     view.drawText(formatTime(time), time, 13, "text-muted");
   }
-  let minimumX = -Infinity;
+  // A word that would run into the previous one goes on the other line.
+  const lineEnds = [-Infinity, -Infinity];
   for (const segment of visible) {
     for (const word of listWords(segment)) {
-      minimumX = view.drawText(word.text, word.start, view.height - 5, isDoubtful(segment, word) ? "accent" : "text", minimumX);
+      const line = lineEnds.findIndex((end) => end <= view.getX(word.start));
+      const y = view.height - 5 - (1 - line) * LINE_HEIGHT;
+      if (line >= 0) lineEnds[line] = view.drawText(word.text, word.start, y, isDoubtful(segment, word) ? "accent" : "text");
     }
   }
 }
@@ -94,7 +105,6 @@ function zoomView(factor, time = clamp(position, view.start, view.end)) {
 
 function revealRange({ start, end }) {
   if (!drag && (start < view.start || end > view.end)) moveView(start - view.duration / 10);
-  invalidateView();
 }
 
 function findEdge(event) {
@@ -119,6 +129,7 @@ view.canvas.addEventListener("pointermove", (event) => {
 view.canvas.addEventListener("pointerup", () => {
   if (drag && !drag.hasMoved) goToTime(drag.time);
   else if (drag?.edge) retimeSegment(drag.edge, drag.time);
+  else if (selection) seek(selection.start);
 });
 view.canvas.addEventListener("lostpointercapture", () => {
   drag = null;
@@ -145,9 +156,16 @@ moveView(0, INITIAL_DURATION);
 new ResizeObserver(measureCanvases).observe(view.canvas);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", measureCanvases);
 for (const type of ["order", "save", "annotations"]) subscribe(type, invalidateOverview);
-for (const type of ["order", "segment", "annotations"]) subscribe(type, invalidateView);
+for (const type of ["order", "save", "annotations", "activation"]) subscribe(type, invalidateView);
+subscribe("segment", () => {
+  clearTimeout(redrawTimer);
+  redrawTimer = setTimeout(invalidateView, TYPING_PAUSE);
+});
 subscribe("activation", () => revealRange(activeSegment));
-subscribe("position", () => revealRange({ start: position, end: position }));
+subscribe("position", () => {
+  revealRange({ start: position, end: position });
+  movePlayhead();
+});
 subscribe("selection", (range) => {
   if (selection || range.isExplicit) invalidateView();
   selection = range.isExplicit ? range : null;

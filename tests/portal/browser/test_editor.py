@@ -24,7 +24,7 @@ def recording(portal_url, tiny_model):
         build_decoded_segment(TEXTS[2], 6, confidence=0.8),
     ]
     fields = {"transcript_status": TranscriptStatus.MACHINE, "model_name": "tiny"}
-    return attach_audio(create_recording(*segments, **fields), 20)
+    return attach_audio(create_recording(*segments, **fields), 12)
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_the_active_segment_loops(editor):
 def test_dragging_an_edge_retimes_the_segment_and_its_neighbor(editor, recording):
     box = editor.locator("#waveform").bounding_box()
     for time, action in ((list_passages(recording)[0].end, editor.mouse.down), (3.5, editor.mouse.up)):
-        editor.mouse.move(box["x"] + box["width"] * time / 20, box["y"] + 40)
+        editor.mouse.move(box["x"] + box["width"] * time / 12, box["y"] + 40)
         action()
     editor.select_option("#segment-language", "aa")
     wait_until_saved(editor)

@@ -11,7 +11,7 @@ from ingest.searching import search_archive
 from ingest.suggestions import create_suggestion
 from ingest.vocabulary import list_decoder_phrases
 from search.request import SearchRequest
-from tests.ingest.decoded import correct_passage, list_passages, list_texts
+from tests.ingest.decoded import build_decoded_segment, correct_passage, list_passages, list_texts
 from tests.ingest.factories import build_segment, create_recording
 
 
@@ -49,7 +49,7 @@ def test_the_queue_is_ordered_by_errors_plays_and_searches(archive, librarian_cl
 
 
 def test_a_rejected_hit_leaves_search_and_the_queue_until_it_is_undone(archive, librarian_client):
-    recording = create_recording(build_segment("geeljire", confidence=0.7))
+    recording = create_recording(build_decoded_segment("ari", decoded="geeljire", confidence=0.7))
     record_searches("geeljire", 5)
     drain_outbox()
     [item] = librarian_client.get(reverse("staff:review_hits")).context["page"]
