@@ -8,10 +8,10 @@ import os
 import random
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 from portal.bootstrap import open_archive
 from tests.portal.processes import serve_portal
@@ -76,20 +76,31 @@ def list_pages(recording_count: int) -> dict[str, str]:
     }
 
 
-def time_pages(client: httpx.Client, pages: dict[str, str]) -> None:
+def read_cpu_time(server: psutil.Process) -> float:
+    return sum(server.cpu_times()[:2])
+
+
+def time_pages(client: httpx.Client, server: psutil.Process, pages: dict[str, str]) -> None:
     for label, path in pages.items():
+        client.get(path).raise_for_status()
+        start_cpu_time = read_cpu_time(server)
         seconds = [client.get(path).raise_for_status().elapsed.total_seconds() for _ in range(REQUEST_COUNT)]
+        cpu_time = (read_cpu_time(server) - start_cpu_time) / REQUEST_COUNT * 1000
         median, maximum = statistics.median(seconds) * 1000, max(seconds) * 1000
-        print(f"{label}: median {median:.0f} ms, maximum {maximum:.0f} ms")
+        print(f"{label}: median {median:.0f} ms, maximum {maximum:.0f} ms, server CPU {cpu_time:.0f} ms")
 
 
-def time_actions(client: httpx.Client) -> None:
+def time_actions(client: httpx.Client, server: psutil.Process) -> None:
+    """The CPU time includes indexing, which the server starts while an action runs."""
     fields = {"scope": "all", "confirmed": "1", "csrfmiddlewaretoken": client.cookies["csrftoken"]}
     for action in ("publish", "move", "delete"):
-        start_time = time.perf_counter()
+        start_cpu_time = read_cpu_time(server)
         response = client.post("recordings/actions/", data=fields | {"action": action, "collection": "Moved"})
         assert response.is_redirect, response.text
-        print(f"Action {action} on every recording: {time.perf_counter() - start_time:.1f} s")
+        cpu_time = read_cpu_time(server) - start_cpu_time
+        print(
+            f"Action {action} on all: {response.elapsed.total_seconds():.1f} s, server CPU {cpu_time:.1f} s"
+        )
 
 
 def main() -> None:
@@ -101,13 +112,14 @@ def main() -> None:
         open_archive()
         generate_catalog(recording_count)
         with (
-            serve_portal(Path(directory)) as (_process, url),
+            serve_portal(Path(directory)) as (process, url),
             httpx.Client(
                 base_url=f"{url}/staff/", cookies=create_session(), timeout=600, trust_env=False
             ) as client,
         ):
-            time_pages(client, list_pages(recording_count))
-            time_actions(client)
+            server = psutil.Process(process.pid)
+            time_pages(client, server, list_pages(recording_count))
+            time_actions(client, server)
 
 
 if __name__ == "__main__":

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 
-from django.db import transaction
-
 from ingest.cataloging import TERM_FIELDS, apply_metadata_in_bulk, read_metadata_in_bulk
 from ingest.metadata import Metadata, Person, clean_value
 from ingest.models import Recording, User
+from ingest.recording_updates import apply_in_batches
 
 MULTIVALUED_FIELDS = (*TERM_FIELDS.values(), "other_languages")
 
@@ -19,7 +18,6 @@ class Operation(StrEnum):
     REMOVE = "remove"
 
 
-@transaction.atomic
 def edit_recordings(
     recordings: Sequence[Recording], field_name: str, operation: Operation, text: str, user: User | None
 ) -> int:
@@ -28,12 +26,16 @@ def edit_recordings(
     if field_name in MULTIVALUED_FIELDS:
         value = (Person(text) if field_name == "people" else text,)
     value = clean_value(field_name, value)
-    stored = read_metadata_in_bulk(recordings)
-    edits = []
-    for recording in recordings:
-        previous = getattr(stored[recording.pk], field_name)
-        edits.append((recording, Metadata(**{field_name: _apply_operation(operation, previous, value)})))
-    return sum(map(bool, apply_metadata_in_bulk(edits, user)))
+
+    def edit_batch(batch: Sequence[Recording]) -> int:
+        stored = read_metadata_in_bulk(batch)
+        edits = []
+        for recording in batch:
+            previous = getattr(stored[recording.pk], field_name)
+            edits.append((recording, Metadata(**{field_name: _apply_operation(operation, previous, value)})))
+        return sum(map(bool, apply_metadata_in_bulk(edits, user)))
+
+    return apply_in_batches(recordings, edit_batch)
 
 
 def _apply_operation(operation: Operation, previous: Any, value: Any) -> Any:

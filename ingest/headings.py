@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
@@ -26,7 +27,7 @@ FIELD_NAMES_BY_KIND = {COLLECTION_KIND: "collection"} | {
 PROPER_NAME_KINDS = (TermKind.PERSON, TermKind.PLACE)
 
 
-def get_headings(kind: str) -> QuerySet[Collection] | QuerySet[Term]:
+def get_headings(kind: str) -> QuerySet[Any]:
     return Collection.objects.all() if kind == COLLECTION_KIND else Term.objects.filter(kind=kind)
 
 
@@ -61,22 +62,22 @@ def find_duplicates(kind: str) -> list[list[int]]:
 
 @transaction.atomic
 def save_heading(heading: Heading, user: User | None) -> None:
-    """Create `heading`, or store its new name and description."""
+    """Create `heading`, or store its changed fields."""
     kind = get_kind(heading)
     heading.name = clean_value("collection", heading.name)
     if not heading.name:
         raise ArchiveError(_("Enter a name."))
     if get_headings(kind).filter(name=heading.name).exclude(pk=heading.pk).exists():
         raise ArchiveError(_("This name exists already. To join two entries, select both and merge them."))
-    previous_name = get_headings(kind).filter(pk=heading.pk).values_list("name", flat=True).first()
+    previous = get_headings(kind).filter(pk=heading.pk).values().first()
     heading.save()
-    if previous_name is None:
-        record_action(user, "create_heading", **{FIELD_NAMES_BY_KIND[kind]: heading.name})
-    else:
+    if previous is None:
+        record_action(user, "create_heading", name=heading.name)
+        return
+    values = vars(heading)
+    if changes := {name: [value, values[name]] for name, value in previous.items() if value != values[name]}:
         record_changes(_list_recording_ids(heading), keeps_text=True)
-        record_action(
-            user, "change_heading", changes={FIELD_NAMES_BY_KIND[kind]: [previous_name, heading.name]}
-        )
+        record_action(user, "change_heading", name=heading.name, changes=changes)
 
 
 @transaction.atomic
@@ -110,7 +111,7 @@ def delete_heading(heading: Heading, user: User | None) -> None:
         raise ArchiveError(
             _("Some recordings, perhaps deleted ones, use this entry. Merge it into another instead.")
         )
-    record_action(user, "delete_heading", **{FIELD_NAMES_BY_KIND[get_kind(heading)]: heading.name})
+    record_action(user, "delete_heading", name=heading.name)
     heading.delete()
 
 

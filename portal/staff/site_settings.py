@@ -15,7 +15,7 @@ from ingest.models import Role, SiteSettings
 from ingest.site_settings import load_site_settings, update_site_settings
 from portal.staff.permissions import StaffRequest, require_role
 
-TRANSLATED_FIELDS = ("institution_name", "about_text")
+TRANSLATED_FIELDS: tuple[str, ...] = ("institution_name", "about_text")
 
 
 class TextsForm(forms.ModelForm):

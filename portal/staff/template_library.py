@@ -26,8 +26,6 @@ NAVIGATION = [
     ("staff:collections", _("Collections and terms"), Role.LIBRARIAN),
     ("staff:vocabulary", _("Vocabulary"), Role.LIBRARIAN),
     ("staff:audit", _("Audit log"), Role.LIBRARIAN),
-    ("staff:users", _("Accounts"), Role.ADMINISTRATOR),
-    ("staff:site_settings", _("Settings"), Role.ADMINISTRATOR),
 ]
 
 register = template.Library()

@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -62,8 +61,7 @@ def run_action(request: StaffRequest) -> HttpResponse:
 
 def _apply_action(request: StaffRequest, form: ActionForm) -> bool:
     try:
-        with transaction.atomic():
-            count = form.apply_action(request.user)
+        count = form.apply_action(request.user)
     except ArchiveError as error:
         form.add_error(
             None, describe_metadata_error(error) if isinstance(error, MetadataError) else str(error)
@@ -81,4 +79,4 @@ def _apply_action(request: StaffRequest, form: ActionForm) -> bool:
 
 def _count_access_states(recordings: list[Recording]) -> list[tuple[str, int]]:
     counts = Counter(recording.access for recording in recordings)
-    return [(Access(access).label, count) for access, count in counts.most_common()]
+    return [(str(Access(access).label), count) for access, count in counts.most_common()]

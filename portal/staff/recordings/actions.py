@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from ingest import assignments, deletion, publishing
 from ingest.bulk_edits import Operation, edit_recordings
 from ingest.models import Access, Recording, User
+from ingest.recording_updates import apply_in_batches
 from ingest.transcription import decode_again
 from portal.staff.labels import FIELD_LABELS
 
@@ -141,7 +142,7 @@ class DecodeForm(ActionForm):
     )
 
     def apply_action(self, user: User) -> int:
-        return decode_again(self.recordings, user)
+        return apply_in_batches(self.recordings, lambda batch: decode_again(batch, user))
 
 
 class DeleteForm(ActionForm):

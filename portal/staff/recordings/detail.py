@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from asr.model_selection import UNDETERMINED_LANGUAGE
 from ingest import cataloging
 from ingest.metadata import Metadata
 from ingest.models import AuditEntry, Recording, Role
@@ -27,7 +28,7 @@ FORM_CONTEXT = {"heading_kinds": HEADING_LABELS, "role_labels": ROLE_LABELS, "la
 
 @require_role(Role.LIBRARIAN)
 def create_recording(request: StaffRequest) -> HttpResponse:
-    form = MetadataForm(request.POST or None, Metadata(language=cataloging.DEFAULT_LANGUAGE))
+    form = MetadataForm(request.POST or None, Metadata(language=UNDETERMINED_LANGUAGE))
     if form.is_valid():
         (recording,) = cataloging.create_recordings([Metadata(**form.cleaned_data)], request.user)
         messages.success(request, _("The record is created. You can add its audio now or later."))
@@ -43,7 +44,7 @@ def edit_recording(request: StaffRequest, public_id: str) -> HttpResponse:
             form = MetadataForm(request.POST, cataloging.read_metadata(recording))
             if form.is_valid():
                 cataloging.apply_metadata(recording, Metadata(**form.cleaned_data), request.user)
-                messages.success(request, _("The description is saved."))
+                messages.success(request, _("The record is saved."))
                 return redirect("staff:recording", public_id)
     else:
         form = MetadataForm(None, cataloging.read_metadata(recording))

@@ -30,7 +30,10 @@ class MetadataForm(forms.Form):
     collection = forms.CharField(
         required=False, widget=forms.TextInput({"list": "collection-names", "autocomplete": "off"})
     )
-    language = forms.CharField(widget=forms.Select, help_text=_("Changing it transcribes the audio again."))
+    language = forms.CharField(
+        widget=forms.Select,
+        help_text=_("Changing it transcribes the audio again. If undetermined, it is detected."),
+    )
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
     people = RowsField({"label": _("Name"), "list": "person-names"}, {"label": _("Role"), "list": "roles"})
     series = RowsField({"label": _("Series"), "list": "series-names"})

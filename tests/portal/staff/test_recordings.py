@@ -1,14 +1,17 @@
+import io
 from datetime import timedelta
 
+import openpyxl
 import pytest
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from ingest.cataloging import apply_metadata, read_metadata
 from ingest.metadata import Metadata, Person
-from ingest.models import Access, AuditEntry, Recording, Term, TranscriptStatus
+from ingest.models import Access, AuditEntry, Job, Recording, Term, TranscriptStatus
 from tests.ingest.factories import create_recording
 from tests.portal.staff.forms import submit_form
+from tests.portal.tones import attach_audio
 
 TABLE_PATH = "/staff/recordings/"
 COMPLETE_METADATA = Metadata(
@@ -220,3 +223,20 @@ def test_concurrent_edits_merge_by_field_and_conflict_within_one(client):
     metadata = read_metadata(recording)
     assert (metadata.title, metadata.description, metadata.rights) == ("Mine", "Text", "CC0")
     assert "<del><bdi>Colleague</bdi></del> <ins><bdi>Mine</bdi></ins>" in response.text
+
+
+def test_transcribing_again_queues_a_job_per_recording(client, tiny_model, monkeypatch):
+    monkeypatch.setattr("ingest.recording_updates.TRANSACTION_SIZE", 2)
+    fields = {"transcript_status": TranscriptStatus.MACHINE, "model_name": "tiny"}
+    recordings = [attach_audio(create_recording("geel", **fields)) for _ in range(3)]
+
+    assert "3 recordings are updated" in run_bulk_action(client, "Transcribe again", recordings).text
+    assert Job.objects.filter(status="queued", user=client.user).count() == 3
+
+
+def test_spreadsheet_has_the_filtered_recordings(client):
+    create_recording(title="Warka")
+    create_recording(title="Sheeko")
+    content = client.get(f"{TABLE_PATH}export/", {"text": "sheeko"}).content
+    cells = {cell for row in openpyxl.load_workbook(io.BytesIO(content)).active.values for cell in row}
+    assert cells & {"Warka", "Sheeko"} == {"Sheeko"}
