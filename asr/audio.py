@@ -14,12 +14,15 @@ from numpy.typing import NDArray
 from asr.channels import mix_channels
 from asr.encoder.filterbank import SAMPLE_RATE
 from asr.errors import AudioError
-from asr.rifx import find_rifx_samples
+from asr.wav_header import SampleReader, read_wav_header
 
 BLOCK_DURATION = 10
+MAX_BLOCK_SIZE = 4_000_000  # Samples of all channels. It shortens the blocks of a multitrack file.
+SAMPLE_RATES = range(1000, 768_001)
 # A timestamp this many seconds ahead of the decoded samples means that packets are missing. A smaller
 # step is jitter, and a larger one is a new clock, as in joined transport streams.
 MIN_GAP_DURATION, MAX_GAP_DURATION = 0.25, 600.0
+MIN_LATER_GAP_DURATION = 0.02  # Applies once a file has shown damage.
 MAX_DEMUX_ERROR_COUNT = 100  # Consecutive errors after which the rest of the file is unreadable.
 MAX_SAMPLE_MAGNITUDE = 1e6  # Bounds floating-point samples, so that their squares stay finite.
 
@@ -52,6 +55,9 @@ def probe_audio(path: Path | str) -> AudioInfo:
             duration = float(stream.duration * stream.time_base)
         else:
             duration = (container.duration or 0) / av.time_base
+        with Path(path).open("rb") as file:
+            if header := read_wav_header(file):
+                duration = max(duration, header.get_declared_duration())
         # Ogg keeps its comments in the stream. Elsewhere a stream's title is a track name such as "Stereo".
         tags = stream.metadata if container.format.name == "ogg" else container.metadata
         tags = {name.lower(): value for name, value in tags.items()}
@@ -62,8 +68,9 @@ def read_channel_blocks(path: Path | str, on_damage: DamageCallback | None = Non
     """Yield consecutive blocks in constant memory. Concatenated files may change format mid-stream."""
     with _open_container(path) as container:
         frames = _decode_frames(container, path, on_damage)
-        for (rate, *_), run in groupby(frames, lambda f: (f.sample_rate, f.layout.name, f.format.name)):
-            converter = av.AudioResampler("flt", frame_size=BLOCK_DURATION * rate)
+        for (rate, channel_count, *_), run in groupby(frames, _get_frame_format):
+            block_length = min(BLOCK_DURATION * rate, MAX_BLOCK_SIZE // channel_count)
+            converter = av.AudioResampler("flt", frame_size=block_length)
             for frame in chain(run, [None]):
                 if frame is not None:
                     frame.pts = None
@@ -117,9 +124,12 @@ def _open_container(path: Path | str) -> Iterator[InputContainer]:
                 raise AudioError(f"{path}: the file is empty")
             # With no protocol allowed, a playlist cannot make FFmpeg open another file or a URL.
             options = {"protocol_whitelist": "none"}
-            if raw := find_rifx_samples(file):
-                options |= raw.demuxer_options
-                container = av.open(raw.reader, "r", raw.demuxer_name, container_options=options)
+            header = read_wav_header(file)
+            file.seek(0)
+            if header and header.is_big_endian and header.demuxer_name:
+                options |= {"sample_rate": str(header.sample_rate), "ch_layout": f"{header.channel_count}C"}
+                reader = SampleReader(file, header)
+                container = av.open(reader, "r", header.demuxer_name, container_options=options)
             else:
                 container = av.open(file, "r", container_options=options)
             with container:
@@ -145,7 +155,7 @@ def _decode_frames(
         lead_duration = max(
             float(stream.start_time * stream.time_base) - (container.start_time or 0) / 1e6, 0
         )
-    position, missing_duration = 0.0, 0.0
+    position, missing_duration, min_gap = 0.0, 0.0, MIN_GAP_DURATION
     clock_offset = None  # A frame's timestamp minus its position.
     for packet in _demux_packets(container):
         try:
@@ -154,6 +164,8 @@ def _decode_frames(
             missing_duration += float((packet.duration or 0) * (packet.time_base or 0)) if packet else 0.0
             continue
         for frame in frames:
+            if frame.sample_rate not in SAMPLE_RATES:
+                raise AudioError(f"{path}: sample_rate={frame.sample_rate} is not from 1 to 768 kHz")
             if (time := frame.time) is not None:
                 expected_position = position + lead_duration + missing_duration
                 if (
@@ -161,8 +173,8 @@ def _decode_frames(
                     or not -1 < time - clock_offset - expected_position < MAX_GAP_DURATION
                 ):
                     clock_offset = time - expected_position
-                elif (gap := time - clock_offset - expected_position) > MIN_GAP_DURATION:
-                    missing_duration += gap
+                elif (gap := time - clock_offset - expected_position) > min_gap:
+                    missing_duration, min_gap = missing_duration + gap, MIN_LATER_GAP_DURATION
             if missing_duration and on_damage:
                 on_damage(position + lead_duration, position + lead_duration + missing_duration)
             yield from _generate_silence(lead_duration + missing_duration, frame)
@@ -171,6 +183,10 @@ def _decode_frames(
             yield frame
     if not position:
         raise AudioError(f"{path}: the file has no decodable audio")
+
+
+def _get_frame_format(frame: av.AudioFrame) -> tuple[int, int, str, str]:
+    return frame.sample_rate, frame.layout.nb_channels, frame.layout.name, frame.format.name
 
 
 def _demux_packets(container: InputContainer) -> Iterator[av.Packet | None]:

@@ -27,7 +27,8 @@ class Upload(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return self.files[0]["name"] + (f" +{len(self.files) - 1}" if len(self.files) > 1 else "")
+        name = max(self.files, key=lambda file: file["size"])["name"]
+        return name + (f" +{len(self.files) - 1}" if len(self.files) > 1 else "")
 
     @property
     def directory(self) -> Path:

@@ -16,6 +16,8 @@ MAX_DROPOUT_LENGTH = 2 * LEVEL_RATE
 MIN_DROPOUT_DEPTH = 15  # Below the noise floor, which a pause in speech does not pass.
 MIN_DROPOUT_STEP = 25  # From the signal on both sides, within two levels.
 MIN_DROPOUT_EDGE_LEVEL = -60
+# With this many gaps, taking this share of the time, an editor or a noise gate has emptied the pauses.
+MIN_EDITED_GAP_COUNT, MIN_EDITED_SHARE = 5, 0.03
 
 
 def find_runs(is_set: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -46,11 +48,15 @@ def find_dropouts(levels: NDArray[np.int8]) -> list[Finding]:
     if not len(audible_levels):
         return []
     noise_floor = int(np.quantile(audible_levels, 0.1, method="lower"))
+    gaps = find_runs(levels < noise_floor - MIN_DROPOUT_DEPTH)
+    gaps = gaps[gaps[:, 1] - gaps[:, 0] <= MAX_DROPOUT_LENGTH]
+    is_edited = len(gaps) >= MIN_EDITED_GAP_COUNT and np.diff(gaps).sum() > MIN_EDITED_SHARE * len(levels)
+    reference_level = int(np.median(audible_levels)) if is_edited else noise_floor
     findings = []
-    for start, stop in find_runs(levels < noise_floor - MIN_DROPOUT_DEPTH).tolist():
-        if start >= 2 and stop + 2 <= len(levels) and stop - start <= MAX_DROPOUT_LENGTH:
+    for start, stop in gaps.tolist():
+        if start >= 2 and stop + 2 <= len(levels):
             edge_level = int(min(levels[start - 2 : start].max(), levels[stop : stop + 2].max()))
             step = edge_level - int(levels[start:stop].min())
-            if step >= MIN_DROPOUT_STEP and edge_level >= max(noise_floor - 3, MIN_DROPOUT_EDGE_LEVEL):
+            if step >= MIN_DROPOUT_STEP and edge_level >= max(reference_level - 3, MIN_DROPOUT_EDGE_LEVEL):
                 findings.append(Finding(FindingKind.DROPOUT, start / LEVEL_RATE, stop / LEVEL_RATE))
     return findings

@@ -1,8 +1,10 @@
+import struct
+
 import av
 import numpy as np
 import pytest
 
-from asr.audio import probe_audio, read_audio_blocks, read_waveform
+from asr.audio import probe_audio, read_audio_blocks, read_channel_blocks, read_waveform
 from asr.errors import AudioError
 from tests.asr.tiny_model import generate_bursts
 from tests.ingest.media import write_wav
@@ -13,7 +15,7 @@ def write_compressed(path, waveform, sample_rate=16000, codec="mp3"):
     with av.open(str(path), "w", options=options) as container:
         stream = container.add_stream(codec, sample_rate, layout="mono")
         frame = av.AudioFrame.from_ndarray(waveform[None], "flt", "mono")
-        frame.sample_rate = sample_rate
+        frame.sample_rate, frame.pts = sample_rate, 0
         container.mux([*stream.encode(frame), *stream.encode(None)])
     return path
 
@@ -104,3 +106,50 @@ def test_a_playlist_does_not_open_other_files(tmp_path):
 
     with pytest.raises(AudioError):
         probe_audio(tmp_path / "list.ffconcat")
+
+
+@pytest.mark.parametrize(("tag", "dtype", "scale"), [(1, ">i2", 2**15), (1, ">i4", 2**31), (3, ">f4", 1)])
+def test_a_big_endian_wav_file_decodes_without_its_trailing_chunk(tmp_path, tag, dtype, scale):
+    speech = generate_bursts(1)
+    samples, size = (speech * scale).astype(dtype).tobytes(), np.dtype(dtype).itemsize
+    description = struct.pack(">4sIHHIIHH", b"fmt ", 16, tag, 1, 16000, 16000 * size, size, 8 * size)
+    chunks = description + struct.pack(">4sI", b"data", len(samples)) + samples + b"JUNK\0\0\0\4ABCD"
+    (tmp_path / "tape.wav").write_bytes(struct.pack(">4sI4s", b"RIFX", len(chunks) + 4, b"WAVE") + chunks)
+
+    np.testing.assert_allclose(read_waveform(tmp_path / "tape.wav"), speech, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [(".ogg", "libopus"), (".mka", "flac"), (".flac", "flac"), (".ts", "mp2")],
+)
+def test_a_damaged_container_keeps_the_readable_audio_at_its_time(tmp_path, suffix, codec):
+    path = write_compressed(tmp_path / f"tape{suffix}", generate_bursts(20), codec=codec)
+    expected_waveform, content = read_waveform(path), bytearray(path.read_bytes())
+    size = len(content) // 10
+    content[4 * size : 5 * size] = np.random.default_rng(0).bytes(size)
+    path.write_bytes(content)
+    damaged_spans = []
+
+    list(read_channel_blocks(path, lambda start, end: damaged_spans.append((start, end))))
+    waveform = read_waveform(path)
+
+    np.testing.assert_allclose(waveform[: 4 * 16000], expected_waveform[: 4 * 16000], atol=1e-4)
+    assert len(waveform) / 16000 == pytest.approx(len(expected_waveform) / 16000, abs=0.02)
+    assert any(start < 10 and end > 8 for start, end in damaged_spans)
+
+
+def test_a_demux_error_that_persists_keeps_the_audio_before_it(tmp_path):
+    path = write_compressed(tmp_path / "tape.wv", generate_bursts(30), codec="wavpack")
+    content = path.read_bytes()
+    path.write_bytes(content[: len(content) // 2] + bytes(len(content) // 4) + content[-len(content) // 4 :])
+    with av.open(str(path)) as container, pytest.raises(av.InvalidDataError):
+        list(container.demux())
+
+    assert 10 < len(read_waveform(path)) / 16000 < 20
+    assert probe_audio(path).duration == 30
+
+
+def test_an_implausible_sample_rate_is_refused(tmp_path):
+    with pytest.raises(AudioError, match="sample_rate=1 "):
+        probe_audio(write_wav(tmp_path / "tape.wav", generate_bursts(1), sample_rate=1))

@@ -25,18 +25,24 @@ def write_speech(path, duration=2.0, seed=0):
 
 def write_transcribed_speech(path, text="roob ayaa da'ay", duration=2.0, seed=0):
     write_speech(path, duration, seed)
-    path.with_suffix(".vtt").write_text(write_transcript([build_segment(text)], "vtt"), encoding="utf-8")
+    write_vtt(path.with_suffix(".vtt"), build_segment(text))
     return path
+
+
+def write_vtt(path, *segments):
+    path.write_text(write_transcript(segments, "vtt"), encoding="utf-8")
 
 
 def list_media_files(home_directory):
     return sorted(path for path in (home_directory / "media").rglob("*") if path.is_file())
 
 
-def convert_audio(source, destination, codec_name):
+def convert_audio(source, destination, codec_name, **tags):
     """Encode `source` with the codec's defaults, in the container that the suffix of `destination` names."""
     with av.open(str(source)) as reader, av.open(str(destination), "w") as writer:
-        stream = writer.add_stream(codec_name, rate=reader.streams.audio[0].rate, layout="mono")
+        writer.metadata.update(tags)
+        rate = reader.streams.audio[0].codec_context.rate
+        stream = writer.add_stream(codec_name, rate=rate, layout="mono")
         for frame in (*reader.decode(audio=0), None):
             writer.mux(stream.encode(frame))
     return destination

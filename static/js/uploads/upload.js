@@ -2,7 +2,7 @@
 
 import { fillFormat, finishTransfer, formatClockTime, guardUnload, sendChunk, showError, startTransfer } from "./transfer.js";
 
-const SIZE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte", "terabyte"];
+const SIZE_UNITS = ["kilobyte", "megabyte", "gigabyte", "terabyte"];
 
 const getElement = (id) => document.getElementById(id);
 const form = getElement("upload-form");
@@ -11,8 +11,8 @@ const progress = getElement("upload-progress");
 const filesByName = new Map();
 
 function formatSize(size) {
-  const exponent = Math.floor(Math.log10(Math.max(size, 1)) / 3);
-  const options = { style: "unit", unit: SIZE_UNITS[exponent], maximumFractionDigits: 1 };
+  const exponent = Math.floor(Math.log10(Math.max(size, 1000)) / 3);
+  const options = { style: "unit", unit: SIZE_UNITS[exponent - 1], maximumFractionDigits: 1 };
   return (size / 1000 ** exponent).toLocaleString(document.documentElement.lang, options);
 }
 
@@ -53,12 +53,14 @@ async function sendFiles(files, url, offsets) {
   const totalSize = sum(files.map((file) => file.size));
   const startSize = sum(offsets);
   const startTime = performance.now();
+  progress.firstElementChild.value = startSize / Math.max(totalSize, 1);
+  progress.lastElementChild.textContent = "";
+  progress.hidden = false;
   for (const [index, file] of files.entries()) {
     while (offsets[index] < file.size) {
       offsets[index] = await sendChunk(url, index, offsets[index], file.slice(offsets[index]));
       const sentSize = sum(offsets);
       const seconds = ((performance.now() - startTime) / 1000) * ((totalSize - sentSize) / Math.max(sentSize - startSize, 1));
-      progress.hidden = false;
       progress.firstElementChild.value = sentSize / totalSize;
       fillFormat(progress.lastElementChild, { sent: formatSize(sentSize), total: formatSize(totalSize), time: formatClockTime(seconds) });
     }
