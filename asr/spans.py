@@ -1,6 +1,8 @@
 """Half-open time ranges, in seconds."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Protocol
 
 Span = tuple[float, float]
@@ -12,6 +14,22 @@ class Timed(Protocol):
 
     @property
     def end(self) -> float: ...
+
+
+class SpanIndex:
+    """Finds the spans near a time range without visiting the others."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = sorted(spans)
+        self._starts = [start for start, _end in self.spans]
+        self._max_ends = list(accumulate((end for _start, end in self.spans), max))
+
+    def locate_candidates(self, item: Timed) -> slice:
+        """Return a slice of `spans` that includes every span which overlaps or touches `item`."""
+        return slice(bisect_left(self._max_ends, item.start), bisect_right(self._starts, item.end))
+
+    def list_candidates(self, item: Timed) -> list[Span]:
+        return self.spans[self.locate_candidates(item)]
 
 
 def get_span(item: Timed) -> Span:

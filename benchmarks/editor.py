@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
@@ -18,6 +19,9 @@ from asr.decoder.language_model import read_language_model
 from asr.model import LANGUAGE_MODEL_FILENAME, find_model
 from benchmarks.search.generate import use_archive
 from tests.portal.processes import serve_portal
+
+if TYPE_CHECKING:
+    from ingest.models import Recording
 
 WORDS_PER_SEGMENT = 20
 SEARCH_INTERVAL = 0.2
@@ -50,9 +54,29 @@ def create_archive(word_count: int) -> tuple[str, str]:
     recording = attach_audio(create_recording(*segments, model_name="generated"))
     drain_outbox()
     print(f"{word_count} words in {len(segments)} segments, {recording.duration / 3600:.1f} h")
+    measure_server_work(recording)
     client = Client()
     client.force_login(User.objects.create(username="librarian", role=Role.LIBRARIAN))
     return f"/staff/editor/{recording.public_id}/#t={start / 2}", client.cookies["sessionid"].value
+
+
+def measure_server_work(recording: "Recording") -> None:
+    """CPU time, unlike the browser's timings, does not depend on what else the machine runs."""
+    from ingest.indexing import drain_outbox
+    from tests.ingest.decoded import correct_passage, list_passages
+
+    durations = []
+    for passage in list_passages(recording)[:3]:
+        start = time.process_time()
+        correct_passage(passage, f"{passage.text} kow")
+        save_end = time.process_time()
+        drain_outbox()
+        durations.append((save_end - start, time.process_time() - save_end))
+    print(
+        "CPU to save a segment: {:.2f} s, and to index the recording: {:.2f} s".format(
+            *np.median(durations, axis=0)
+        )
+    )
 
 
 def measure_seconds(label: str, action: Callable[[], object]) -> None:

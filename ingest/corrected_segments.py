@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from asr.alignment.hypotheses import copy_hypotheses
 from asr.alignment.spelling import Speller
+from asr.decoder.letters import extract_text_roots
 from asr.spans import get_midpoint, get_span, has_overlap
 from asr.transcript import Segment, Word
 from ingest.formats.word_times import attach_word_times, estimate_word_times
@@ -35,11 +36,7 @@ def build_corrected_segment(typed: Segment, sources: Sequence[Segment], *, is_re
             max(time.start, time.end),
             word.text,
             1.0 if is_reviewed else word.confidence,
-            tuple(
-                root
-                for token in language.tokenize_text(word.text)
-                for root in language.extract_roots(token.text)
-            ),
+            extract_text_roots(word.text, language),
         )
         for word, time in zip(segment.words, times, strict=True)
     )

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from asr.alignment.hypotheses import clear_hypotheses
-from asr.spans import Span, get_midpoint, get_span, has_overlap
+from asr.spans import Span, SpanIndex, get_midpoint, get_span, has_overlap
 from asr.transcript import Segment
 from ingest.corrected_segments import build_corrected_segment
 from ingest.errors import CurationError
@@ -92,10 +92,13 @@ def save_correction(
     ]
     sources = [passage.segment for passage in (*replaced, *displaced)]
     sources.sort(key=get_span)
+    source_index = SpanIndex(map(get_span, sources))
     added = [
         CompletePassage(
             0,
-            build_corrected_segment(segment, sources, is_reviewed=edit.is_reviewed),
+            build_corrected_segment(
+                segment, sources[source_index.locate_candidates(segment)], is_reviewed=edit.is_reviewed
+            ),
             PassageState.REVIEWED if edit.is_reviewed else PassageState.CORRECTED,
         )
         for edit, segment in zip(edits, typed_segments, strict=True)
@@ -159,19 +162,23 @@ def load_overlapping_passages(
 ) -> list[CompletePassage]:
     if not spans:
         return []
+    index = SpanIndex(spans)
     passages = get_speech_passages(recording).filter(
         start__lt=max(end for _start, end in spans), end__gt=min(start for start, _end in spans)
     )
     return [
         passage
         for passage in load_complete_passages(passages.exclude(pk__in=excluded_ids))
-        if has_overlap(passage.segment, spans)
+        if has_overlap(passage.segment, index.list_candidates(passage.segment))
     ]
 
 
 def cut_passages(passages: Sequence[CompletePassage], spans: Sequence[Span]) -> list[CompletePassage]:
+    index = SpanIndex(spans)
     return [
-        passage._replace(segment=part) for passage in passages for part in cut_segment(passage.segment, spans)
+        passage._replace(segment=part)
+        for passage in passages
+        for part in cut_segment(passage.segment, index.list_candidates(passage.segment))
     ]
 
 

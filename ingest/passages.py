@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from asr.alignment.hypotheses import clear_hypotheses, remove_hypotheses
-from asr.spans import Span, get_span, has_overlap
+from asr.spans import Span, SpanIndex, get_span, has_overlap
 from asr.transcript import Segment
 from ingest.models import Passage, PassageState, Recording, Tier
 from ingest.models.outbox import record_changes
@@ -69,8 +69,10 @@ def store_output(
         for passage in load_complete_passages(output.filter(straddles_bound))
         for part in cut_segment(passage.segment, [(start, end)])
     ]
-    corrected_spans = list(passages.exclude(state=PassageState.OUTPUT).values_list("start", "end"))
-    added += [part for segment in segments for part in cut_segment(segment, corrected_spans)]
+    corrections = SpanIndex(passages.exclude(state=PassageState.OUTPUT).values_list("start", "end"))
+    added += [
+        part for segment in segments for part in cut_segment(segment, corrections.list_candidates(segment))
+    ]
     removed_ids = list(output.values_list("pk", flat=True))
     write_passages(recording, removed_ids, [CompletePassage(0, segment) for segment in added], tier)
 

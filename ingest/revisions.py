@@ -22,7 +22,7 @@ class TextDifference(NamedTuple):
 def compare_texts(before: str, after: str) -> list[TextDifference]:
     old_words, new_words = before.split(), after.split()
     differences: list[TextDifference] = []
-    for tag, old_start, old_end, new_start, new_end in Indel.opcodes(old_words, new_words):
+    for tag, old_start, old_end, new_start, new_end in Indel.opcodes(old_words, new_words).as_list():
         old_text, new_text = " ".join(old_words[old_start:old_end]), " ".join(new_words[new_start:new_end])
         if tag == "equal":
             differences.append(TextDifference(old_text))

@@ -23,7 +23,9 @@ class VocabularyForm(forms.Form):
     variants = forms.CharField(
         label=_("Other spellings"), required=False, help_text=_("Separate them with commas.")
     )
-    language = forms.ChoiceField(label=_("Spoken in"), choices=list(LANGUAGE_NAMES.items()))
+    language = forms.ChoiceField(
+        label=_("Spoken in"), choices=[(code, name) for code, name in LANGUAGE_NAMES.items() if code != "und"]
+    )
 
 
 @require_role(Role.LIBRARIAN)

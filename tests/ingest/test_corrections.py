@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asr.spans import has_overlap, subtract_spans
+from asr.spans import SpanIndex, has_overlap, subtract_spans
 from asr.transcript import Segment
 from ingest.corrections import ConflictError, SegmentEdit, save_correction
 from ingest.errors import CurationError
@@ -217,6 +217,15 @@ def test_cutting_leaves_no_part_in_the_removed_spans_and_loses_no_word(ranges):
     assert not any(has_overlap(part, spans) for part in parts)
     ordered_parts = sorted(parts + complement, key=lambda part: part.start)
     assert " ".join(part.text for part in ordered_parts) == segment.text
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.lists(st.integers(0, 20), min_size=2, max_size=2).map(sorted).map(tuple), min_size=1))
+def test_the_span_index_omits_no_overlapping_span(spans):
+    segment = Segment(*spans.pop(), "", "so")
+    candidates = SpanIndex(spans).list_candidates(segment)
+
+    assert all(span in candidates for span in spans if has_overlap(segment, [span]))
 
 
 def test_an_untimed_segment_is_cut_by_estimated_times():

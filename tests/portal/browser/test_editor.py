@@ -169,6 +169,7 @@ def test_selected_words_are_redacted_and_a_chapter_is_added(editor, recording):
     expect(editor.locator("#redaction-start")).to_be_visible()
     editor.focus("#segment-text")
     press_keys(editor, "Shift+Control+ArrowRight")
+    expect(editor.locator("#redaction-end")).to_have_value("0:00.60")
     editor.get_by_role("button", name="Redact", exact=True).click()
     expect(editor.locator(".withheld")).to_have_text(["bisha"])
     assert list_texts(recording)[0] == "magaalada ayaa"
