@@ -1,18 +1,19 @@
 """Reads and changes the descriptive metadata of recordings, one at a time or in bulk."""
 
 from collections import defaultdict
-from collections.abc import Collection as Items
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from asr.model_selection import PRIMARY_LANGUAGE, UNDETERMINED_LANGUAGE
+from ingest.bulk_rows import insert_rows, update_columns
 from ingest.errors import MetadataError
 from ingest.metadata import Metadata, Person, clean_metadata, clean_value
 from ingest.models import AuditEntry, Collection, Recording, RecordingTerm, TermKind, TranscriptStatus, User
-from ingest.models.outbox import record_changes
+from ingest.models.outbox import OutboxEntry, record_changes
 from ingest.terms import replace_terms_in_bulk, split_into_batches
 from ingest.transcription import change_language
 
@@ -85,11 +86,9 @@ def apply_metadata_in_bulk(edits: Sequence[tuple[Recording, Metadata]], user: Us
             stored[recording.pk] = replace(previous, **values)
             changes[recording].update(values)
             details = {"changes": {name: [getattr(previous, name), value] for name, value in values.items()}}
-            audit_entries.append(
-                AuditEntry(user=user, action="edit_metadata", recording_id=recording.pk, details=details)
-            )
+            audit_entries.append((recording.pk, details))
     _update_recordings(changes)
-    AuditEntry.objects.bulk_create(audit_entries)
+    insert_rows(AuditEntry(user=user, action="edit_metadata"), ["recording", "details"], audit_entries)
     return changed_names
 
 
@@ -109,10 +108,15 @@ def fill_empty_metadata(recording: Recording, metadata: Metadata, user: User | N
     return apply_metadata(recording, Metadata(**values), user)
 
 
-@transaction.atomic
 def create_recordings(descriptions: Sequence[Metadata], user: User | None) -> list[Recording]:
     """Create a private record without audio for each description. The title is required."""
-    value_sets = [clean_metadata(metadata).get_stated_values() for metadata in descriptions]
+    return insert_recordings([clean_metadata(metadata) for metadata in descriptions], user)
+
+
+@transaction.atomic
+def insert_recordings(descriptions: Sequence[Metadata], user: User | None) -> list[Recording]:
+    """Like `create_recordings`, for descriptions that `clean_metadata` has returned."""
+    value_sets = [metadata.get_stated_values() for metadata in descriptions]
     if not all("title" in values for values in value_sets):
         raise MetadataError("title must not be empty", "title")
     collections = _resolve_collections(value_sets)
@@ -123,12 +127,11 @@ def create_recordings(descriptions: Sequence[Metadata], user: User | None) -> li
         )
         _assign_columns(recording, values, collections)
         recordings.append(recording)
-    Recording.objects.bulk_create(recordings)
+    _insert_instances(recordings)
     _store_terms(zip(recordings, value_sets, strict=True), is_new=True)
-    AuditEntry.objects.bulk_create(
-        AuditEntry(user=user, action="create_recording", recording_id=item.pk) for item in recordings
-    )
-    record_changes((recording.pk for recording in recordings), keeps_text=True)
+    id_rows = [(recording.pk,) for recording in recordings]
+    insert_rows(AuditEntry(user=user, action="create_recording"), ["recording"], id_rows)
+    insert_rows(OutboxEntry(keeps_text=True), ["recording_id"], id_rows)
     return recordings
 
 
@@ -136,6 +139,18 @@ def find_changed_values(stored: Metadata, metadata: Metadata) -> FieldValues:
     return {
         name: value for name, value in metadata.get_stated_values().items() if value != getattr(stored, name)
     }
+
+
+def _insert_instances(recordings: list[Recording]) -> None:
+    template = Recording(transcript_status=TranscriptStatus.NOT_DIGITIZED)
+    names = ("public_id", "collection_id", "earliest_date", "latest_date", "detects_language", *COLUMN_FIELDS)
+    insert_rows(template, names, map(attrgetter(*names), recordings))
+    for batch in split_into_batches(recordings):
+        rows = Recording.objects.filter(public_id__in=[recording.public_id for recording in batch])
+        ids = dict(rows.values_list("public_id", "pk"))
+        for recording in batch:
+            recording.pk, recording.created_at = ids[recording.public_id], template.created_at
+            recording._state.adding, recording._state.db = False, rows.db
 
 
 def _update_recordings(changes: dict[Recording, FieldValues]) -> None:
@@ -173,19 +188,6 @@ def _assign_columns(
         recording.derive_date_range()
         names += ["earliest_date", "latest_date"]
     return tuple(names)
-
-
-def update_columns(recordings: Items[Recording], field_names: Sequence[str]) -> None:
-    """QuerySet.bulk_update builds a CASE branch per row and column, and takes minutes for a catalog."""
-    fields: list[Any] = [Recording._meta.get_field(name) for name in field_names]
-    database = transaction.get_connection()
-    assignments = ", ".join(f"{database.ops.quote_name(field.column)} = %s" for field in fields)
-    rows = [
-        [*(field.get_db_prep_save(getattr(item, field.attname), database) for field in fields), item.pk]
-        for item in recordings
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Recording._meta.db_table} SET {assignments} WHERE id = %s", rows)
 
 
 def _resolve_collections(value_sets: Iterable[FieldValues]) -> dict[str, Collection]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from ingest.bulk_rows import insert_rows
 from ingest.models import Recording, RecordingTerm, Term, TermKind
 from ingest.models.outbox import record_changes
 
@@ -33,17 +34,14 @@ def replace_terms_in_bulk(
         for batch in split_into_batches(list(links)):
             RecordingTerm.objects.filter(recording_id__in=batch, term__kind=kind).delete()
     names = list(dict.fromkeys(name for pairs in links.values() for name, _role in pairs))
+    if not names:
+        return
     Term.objects.bulk_create((Term(kind=kind, name=name) for name in names), ignore_conflicts=True)
     term_ids: dict[str, int] = {}
     for name_batch in split_into_batches(names):
         term_ids.update(Term.objects.filter(kind=kind, name__in=name_batch).values_list("name", "pk"))
     rows = [(pk, term_ids[name], role) for pk, pairs in links.items() for name, role in pairs]
-    # Model instances would cost five times as much as the inserts.
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {RecordingTerm._meta.db_table} (recording_id, term_id, role) VALUES (%s, %s, %s)",
-            rows,
-        )
+    insert_rows(RecordingTerm(), ["recording", "term", "role"], rows)
 
 
 def split_into_batches(values: Sequence[Value]) -> Iterator[Sequence[Value]]:

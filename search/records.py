@@ -17,6 +17,7 @@ from search.schema import Level, format_catalog_access, get_field_name
 from search.sounds import fold_sounds, fold_word_sounds, list_continuations, list_pair_keys
 
 MIN_VOCABULARY_CONFIDENCE = 70  # Hundredths.
+MAX_NAME_LENGTH = 24  # Characters of a value that is cached as a likely name or subject.
 UNDATED_SORT_DAY = 1 << 22  # Greater than the ordinal of any date.
 
 Record = dict[str, Any]
@@ -119,7 +120,7 @@ def _build_text_values(
 
 
 def _has_terms(terms: list[str]) -> bool:
-    return any(map(PLACEHOLDER.__ne__, terms))
+    return terms.count(PLACEHOLDER) < len(terms)
 
 
 def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[str, str]:
@@ -137,8 +138,9 @@ def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[
             *document.other_texts,
         ],
     }
+    language = get_language(recording.language)
     values = {
-        scope: [_analyze_value(text, recording.language) for text in scope_texts if text]
+        scope: [_analyze_value(text, language) for text in scope_texts if text]
         for scope, scope_texts in texts.items()
     }
     values[Scope.METADATA] = [value for scope_values in values.values() for value in scope_values]
@@ -151,11 +153,20 @@ def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[
     }
 
 
-def _analyze_value(text: str, recording_language: str) -> tuple[str, ...]:
-    return _join_terms(text, detect_metadata_language(text, recording_language))
+def _analyze_value(text: str, recording_language: Language) -> tuple[str, ...]:
+    # An ASCII value keeps the recording's language, and resolving one costs a system call.
+    language = (
+        recording_language if text.isascii() else detect_metadata_language(text, recording_language.code)
+    )
+    return (_join_short_terms if len(text) <= MAX_NAME_LENGTH else _join_terms)(text, language)
 
 
-@lru_cache(1024)  # Collections, subjects and rights statements recur.
+@lru_cache(8192)  # Subjects, people and places recur, and descriptions must not evict them.
+def _join_short_terms(text: str, language: Language) -> tuple[str, ...]:
+    return _join_terms(text, language)
+
+
+@lru_cache(256)  # Rights statements recur.
 def _join_terms(text: str, language: Language) -> tuple[str, ...]:
     """Return the space-separated terms of each level, or "" for a level that has none."""
     terms = analyze_text(text, language).terms

@@ -1,6 +1,8 @@
 """Imports a catalog as a part of an ingest batch, and pairs the batch's files with its rows."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +20,17 @@ from ingest.reporting import Reporter
 Assignment = tuple[SourceGroup, Recording | None, IngestOptions]
 
 
+@contextmanager
+def _pause_garbage_collection() -> Iterator[None]:
+    """An import allocates millions of objects and no cycles. Scanning them takes a fifth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_pause_garbage_collection()
 def import_catalogs(
     paths: Sequence[Path],
     groups: Sequence[SourceGroup],

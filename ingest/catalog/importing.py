@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from ingest.bulk_rows import update_columns
 from ingest.catalog.access_changes import AUDIT_ACTION
 from ingest.catalog.planning import ImportPlan, Outcome, PlannedRow
-from ingest.cataloging import apply_metadata_in_bulk, create_recordings, update_columns
+from ingest.cataloging import apply_metadata_in_bulk, insert_recordings
 from ingest.models import User
 from ingest.models.audit import record_action
 from ingest.recording_updates import update_recordings
@@ -17,7 +18,7 @@ def apply_plan(plan: ImportPlan, user: User | None, file_name: str) -> None:
     """Give every imported row its recording. The rows' audio files are the caller's to ingest."""
     new_rows = [row for row in plan.rows if row.outcome == Outcome.NEW]
     for row, recording in zip(
-        new_rows, create_recordings([row.changes for row in new_rows], user), strict=True
+        new_rows, insert_recordings([row.changes for row in new_rows], user), strict=True
     ):
         row.recording = recording
     updated_rows = (row for row in plan.rows if row.outcome == Outcome.UPDATED)
@@ -32,7 +33,9 @@ def apply_plan(plan: ImportPlan, user: User | None, file_name: str) -> None:
         update_recordings(recordings, user, AUDIT_ACTION, access=level, embargo_until=embargo_until)
     counts = plan.count_outcomes()
     if Outcome.NEW in counts or Outcome.UPDATED in counts:
-        record_action(user, "import_catalog", file=file_name, **{key.value: counts[key] for key in counts})
+        record_action(
+            user, "import_catalog", None, file=file_name, **{key.value: counts[key] for key in counts}
+        )
 
 
 def _store_expected_file_names(rows: list[PlannedRow]) -> None:

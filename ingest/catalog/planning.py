@@ -14,7 +14,7 @@ from ingest.cataloging import find_changed_values, load_metadata
 from ingest.discovery import Source
 from ingest.formats.catalog.access_cells import AccessRule
 from ingest.formats.catalog.entries import CatalogEntry
-from ingest.metadata import Metadata, Person, clean_metadata
+from ingest.metadata import MAX_NAME_LENGTH, Metadata, Person, clean_metadata, clean_value
 from ingest.models import Access, Recording, TranscriptStatus
 from ingest.storage import compute_checksum
 from ingest.terms import split_into_batches
@@ -151,14 +151,14 @@ def _plan_metadata(row: PlannedRow, stored: Metadata | None, default_values: dic
 
 def _choose_title(entry: CatalogEntry) -> str:
     metadata = entry.metadata
-    stems = (PureWindowsPath(name).stem[:255].strip() for name in entry.file_names)
+    stems = (PureWindowsPath(name).stem for name in entry.file_names)
     candidates = (
         *(metadata.other_titles or {}).values(),
         *(metadata.series or ()),
         metadata.identifier,
         *stems,
     )
-    return next(filter(None, candidates), "")
+    return clean_value("identifier", next(filter(None, candidates), "")[:MAX_NAME_LENGTH])
 
 
 def _merge_metadata(stored: Metadata, metadata: Metadata) -> Metadata:

@@ -38,7 +38,8 @@ def parse_elan(root: Element, *, separates_translations: bool) -> tuple[list[Seg
     times = _parse_time_slots(root)
     tiers_by_name = {tier.get("TIER_ID"): tier for tier in root.iterfind("TIER")}
     annotations_by_id = {item.get("ANNOTATION_ID"): item for item in root.iterfind("TIER/ANNOTATION/*")}
-    tiers, translations = [], []
+    tiers = []
+    translations: list[Segment] = []
     for tier in root.iterfind("TIER"):
         name, parent_name = tier.get("TIER_ID", ""), tier.get("PARENT_REF")
         if language := _find_translation_language(tier, tiers_by_name.get(parent_name or "")):
@@ -128,9 +129,9 @@ def _find_translation_language(tier: Element, parent: Element | None) -> str | N
     ):
         return None
     parent_language, name = _get_declared_language(parent), tier.get("TIER_ID", "").partition("@")[0]
-    language = (parent_language and _get_declared_language(tier)) or (
-        len(name) > 3 and find_language_code(name)
-    )
+    language = find_language_code(name) if len(name) > 3 else None  # A tier such as "English".
+    if parent_language:
+        language = _get_declared_language(tier) or language
     return language if language and language != parent_language else None
 
 

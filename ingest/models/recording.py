@@ -16,7 +16,8 @@ PUBLIC_ID_LENGTH = 16  # 80 random bits.
 
 
 def generate_public_id() -> str:
-    return "".join(secrets.choice(PUBLIC_ID_ALPHABET) for _index in range(PUBLIC_ID_LENGTH))
+    """Each random byte selects a character. 256 is a multiple of 32, so none is favored."""
+    return secrets.token_bytes(PUBLIC_ID_LENGTH).translate(PUBLIC_ID_ALPHABET.encode() * 8).decode()
 
 
 def format_recording_path(public_id: str) -> str:

@@ -4,8 +4,7 @@ from bisect import bisect_left
 from typing import Any
 
 from asr.alphabet import Alphabet
-from asr.posteriors import Posteriors
-from asr.transcript import Segment
+from ingest.corrections import build_snapshots
 from ingest.models import PassageState, Recording, Revision, Tier
 from ingest.passage_rows import Row, RowCodec, load_alphabets
 from ingest.passages import CompletePassage, load_complete_passages, write_passages
@@ -16,13 +15,8 @@ STORED_TIERS = (Tier.SPEECH, Tier.TRANSLATION)  # The chapter tier is derived fr
 
 def serialize_passages(recording: Recording, serializer: RowSerializer) -> dict[str, Any]:
     """The ids are those of this archive. They only link the parts of the result, and order the passages."""
-    codec = RowCodec()
     tiers = {
-        tier.value: [
-            codec.build_snapshot(item.segment)
-            | {"id": item.passage_id, "state": item.state, "revision_id": item.revision_id}
-            for item in load_complete_passages(recording.passages.filter(tier=tier))
-        ]
+        tier.value: build_snapshots(load_complete_passages(recording.passages.filter(tier=tier)))
         for tier in STORED_TIERS
     }
     revisions = {row.pk: serializer.serialize_row(row) for row in recording.revisions.order_by("pk")}
@@ -34,7 +28,7 @@ def restore_passages(recording: Recording, content: dict[str, Any]) -> None:
     """Store the redactions first, so that they apply to these passages as they are written."""
     codec = RowCodec()
     alphabet_ids = {
-        int(pk): _store_alphabet(codec, Alphabet(tuple(letters), tuple(map(tuple, aliases))))
+        int(pk): codec.store_alphabet(Alphabet(tuple(letters), tuple(map(tuple, aliases))))
         for pk, (letters, aliases) in content["alphabets"].items()
     }
     revisions = {
@@ -66,9 +60,3 @@ def restore_passages(recording: Recording, content: dict[str, Any]) -> None:
             for snapshots in (revision.before, revision.after)
         )
         revision.save(update_fields=["before", "after"])
-
-
-def _store_alphabet(codec: RowCodec, alphabet: Alphabet) -> int:
-    return codec.build_row(Segment(0.0, 0.0, "", "", posteriors=Posteriors(alphabet, 0.0, b"")))[
-        "alphabet_id"
-    ]

@@ -24,7 +24,9 @@ SIMPLE_MODELS: dict[str, type[Any]] = {
     "audit_log": AuditEntry,
 }
 # Metadata is written as one value, and the others describe this archive's disks.
-OMITTED_FIELDS = {Recording: (*COLUMN_FIELDS, "earliest_date", "latest_date")}
+OMITTED_FIELDS: dict[type[models.Model], tuple[str, ...]] = {
+    Recording: (*COLUMN_FIELDS, "earliest_date", "latest_date")
+}
 OMITTED_NAMES = ("quoted_source_path", "sibling_key", "is_referenced")
 
 Model = TypeVar("Model", bound=models.Model)
@@ -76,7 +78,7 @@ def _resolve_account(username: str) -> User:
 
 @cache
 def _list_fields(model: type[models.Model]) -> list[Any]:
-    omitted_names = (*OMITTED_FIELDS.get(model, ()), *OMITTED_NAMES)  # type: ignore[call-overload]
+    omitted_names = (*OMITTED_FIELDS.get(model, ()), *OMITTED_NAMES)
     return [
         field
         for field in model._meta.fields

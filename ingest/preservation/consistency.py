@@ -1,5 +1,6 @@
 """Compares the media directory and the search index with the database, without reading any master."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -14,11 +15,13 @@ from ingest.indexing import drain_outbox, is_index_current
 from ingest.models import Access, EventOutcome, Master, OutboxEntry, Passage, Recording, Tier
 from ingest.preservation.fixity import Problem
 from ingest.search_backend import get_backend
-from search.clauses import All, Range, Term
+from search.clauses import All, Range, Term, TermSet
 from search.errors import BackendError
+from search.request import MAX_RESULT_WINDOW
 
 STORAGE_DIRECTORY_NAMES = ("masters", "access")
-ID_WINDOW = 5000  # Elasticsearch returns at most 10,000 hits.
+ID_WINDOW = 500  # Recordings that are compared at a time.
+MAX_ID = 2**62
 MAX_LISTED_IDS = 10
 
 
@@ -80,30 +83,40 @@ def _is_orphaned(path: Path) -> bool:
 
 def _compare_index() -> list[str]:
     drain_outbox()
-    backend, recordings = get_backend(), Recording.objects.filter(deleted_at=None)
-    stored = set(recordings.values_list("pk", "access"))
+    stale_ids, surplus_count = set(), 0
     last_id = Recording.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-    bounds = [*range(0, last_id + 1, ID_WINDOW), 2**62]
+    for start, stop in pairwise([*range(0, last_id + 1, ID_WINDOW), MAX_ID]):
+        stored_ids, differing_ids = _compare_window(start, stop - 1)
+        differing_ids -= set(OutboxEntry.objects.values_list("recording_id", flat=True))
+        stale_ids |= differing_ids & stored_ids
+        surplus_count += len(differing_ids - stored_ids)
+    messages = []
+    if stale_ids:
+        recordings = Recording.objects.filter(pk__in=sorted(stale_ids)[:MAX_LISTED_IDS])
+        examples = ", ".join(recordings.values_list("public_id", flat=True))
+        messages.append(f"{len(stale_ids)} recording(s) are absent or outdated, such as {examples}")
+    if surplus_count:
+        messages.append(f"it holds {surplus_count} recording(s) that the database does not")
+    return messages
+
+
+def _compare_window(first_id: int, last_id: int) -> tuple[set[int], set[int]]:
+    """Return the stored recordings in the range, and those whose access or passages differ in the index."""
+    backend, window = get_backend(), Range("recording_id", first_id, last_id)
+    recordings = Recording.objects.filter(pk__range=(first_id, last_id), deleted_at=None)
+    stored = set(recordings.values_list("pk", "access"))
     indexed = {
         (pk, level)
         for level in Access.values
-        for start, stop in pairwise(bounds)
-        for pk in backend.search_recordings(
-            All((Term("access", level), Range("recording_id", start, stop - 1))), 2 * ID_WINDOW
-        ).ids
+        for pk in backend.search_recordings(All((Term("access", level), window)), ID_WINDOW + 1).ids
     }
-    pending_ids = set(OutboxEntry.objects.values_list("recording_id", flat=True))
-    absent_ids = sorted({pk for pk, _level in stored - indexed} - pending_ids)
-    surplus_ids = {pk for pk, _level in indexed - stored} - pending_ids - set(absent_ids)
-    messages = []
-    if absent_ids:
-        public_ids = recordings.filter(pk__in=absent_ids[:MAX_LISTED_IDS]).values_list("public_id", flat=True)
-        messages.append(
-            f"{len(absent_ids)} recording(s) are absent or outdated, such as {', '.join(public_ids)}"
-        )
-    if surplus_ids:
-        messages.append(f"it holds {len(surplus_ids)} recording(s) that the database does not")
-    passage_count = Passage.objects.filter(tier=Tier.SPEECH, recording__deleted_at=None).count()
-    if not pending_ids and (indexed_count := backend.count_passages()) != passage_count:
-        messages.append(f"it has {indexed_count} passage(s), and the database has {passage_count}")
-    return messages
+    differing_ids = {pk for pk, _level in stored ^ indexed}
+    passage_ids = defaultdict(set)
+    passages = Passage.objects.filter(recording__in=recordings, tier=Tier.SPEECH)
+    for pk, recording_id in passages.values_list("pk", "recording_id"):
+        passage_ids[recording_id].add(pk)
+    for pk, ids in passage_ids.items():
+        limit = min(len(ids) + 1, MAX_RESULT_WINDOW)
+        if set(backend.search_passages(TermSet("recording_id", (pk,)), limit)) != ids:
+            differing_ids.add(pk)
+    return {pk for pk, _level in stored}, differing_ids

@@ -1,5 +1,6 @@
 """Turns the rows of a catalog table into validated entries."""
 
+import datetime
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -22,6 +23,9 @@ TEXT_TARGETS = ("identifier", "title", "description", "collection", "rights", "s
 LIST_TARGETS = ("series", "genres", "subjects", "places")
 LANGUAGE_SEPARATOR = re.compile(r"[;|؛\n,،/+&]|\s(?:and|et|iyo|و)\s|\sو(?=ال)")
 NAME_WITH_ROLE = re.compile(r"(.+?)\s*\(([^()]+)\)")
+# From 1957, so that a mistyped year such as 19777 is an error.
+DAY_COUNT = re.compile(r"(2[1-9]\d{3}|[3-5]\d{4})(?:\.\d+)?")
+SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 DAY_ORDER_HINTS = {DayOrder.DAY_FIRST: r"dd.mm.y|jj.mm.a", DayOrder.MONTH_FIRST: r"mm.dd.y"}
 
 
@@ -122,7 +126,7 @@ class _RowParser:
         elif target in ("language", "other_languages"):
             self._read_languages(column, cell)
         elif target == "date" and "date" not in self.values:
-            if date := normalize_date(cell, column.day_order):
+            if date := _parse_date(cell, column):
                 self.values["date"] = date
         elif target in ("month", "day") and target not in self.values:
             self.values[target] = (column, cell)
@@ -147,7 +151,7 @@ class _RowParser:
     def _read_languages(self, column: Column, cell: str) -> None:
         whole_code = find_language_code(cell)
         names = [name.strip() for name in LANGUAGE_SEPARATOR.split(cell) if name.strip()]
-        codes = [whole_code] if whole_code else [find_language_code(name) for name in names]
+        codes: list[str | None] = [whole_code] if whole_code else [find_language_code(name) for name in names]
         if None in codes:
             self.entry.notices.append(f"language={cell!r} is not a known language; it is kept as text")
             self._keep_cell(column, cell)
@@ -163,7 +167,7 @@ class _RowParser:
         else:
             level = access_cells.parse_restriction_cell(cell)
         is_date = column.target == "embargo" and level == access_cells.UNCLEAR
-        if is_date and (date := normalize_date(cell, column.day_order)):
+        if is_date and (date := _parse_date(cell, column)):
             self.embargo_dates.append(date)
             return
         if level:
@@ -209,6 +213,13 @@ class _RowParser:
     def _record_error(self, error: MetadataError) -> None:
         hint = "; the column's other dates do not settle the order" * isinstance(error, AmbiguousDateError)
         self.entry.error = self.entry.error or f"{error}{hint}"
+
+
+def _parse_date(cell: str, column: Column) -> str:
+    """A spreadsheet shows a date that has lost its format as a count of days."""
+    if match := DAY_COUNT.fullmatch(cell):
+        return str(SPREADSHEET_EPOCH + datetime.timedelta(days=int(match[1])))
+    return normalize_date(cell, column.day_order)
 
 
 def _parse_person(text: str, role: str) -> Person:

@@ -77,8 +77,8 @@ def write_workbook(table: Table) -> bytes:
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("Catalog")
     sheet.freeze_panes = "A2"
-    for number, cells in enumerate(zip(*rows[:100], strict=True), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = min(max(map(len, cells)), 50) + 2
+    for number, column in enumerate(zip(*rows[:100], strict=True), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = min(max(map(len, column)), 50) + 2
 
     def create_text_cell(text: str, is_header: bool) -> Any:
         cell = WriteOnlyCell(sheet, text)

@@ -40,7 +40,7 @@ def build_workbook(rows, number_formats=None):
 @pytest.mark.parametrize(
     "content",
     [
-        CLEAN.encode("utf-16"),
+        CLEAN.replace("03/04/1978", "28583").encode("utf-16"),
         CLEAN.replace("\n", "\r\n").encode("cp1252"),
         "Archives de la radio, 1978\n\nCote;Titre;Date;Poète\nK7-1;Été, à Obock;24/03/1978;Cali\n;;;\n"
         "K7-2;Gabay;03/04/1978\n",
