@@ -2,9 +2,11 @@
 
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 from portal.body_limit import BodyLimitMiddleware
+from portal.request_handler import PooledHandler
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
-application = BodyLimitMiddleware(get_asgi_application())
+django.setup(set_prefix=False)
+application = BodyLimitMiddleware(PooledHandler())
