@@ -1,5 +1,6 @@
 """The search functions behind the command, the API and the pages."""
 
+import gc
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,6 +43,8 @@ def warm_up_search() -> None:
     compile_spotting()
     with suppress(BackendError):
         search_archive(SearchRequest("raadi 1977", limit=1), VISITOR)
+    # A full garbage collection would otherwise traverse all of that, and delay a request by 100 ms.
+    gc.freeze()
 
 
 def _build_visibility(viewer: Viewer) -> Visibility:

@@ -1,6 +1,5 @@
 """Runs a search: retrieval by the backend, then matching, ranking and pagination."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,11 +10,11 @@ from search.candidates import choose_budget, retrieve_candidates
 from search.clauses import All, Clause, Sum
 from search.concordance import Concordance
 from search.documents import ArchiveLoader, RecordingSummary, Visibility
+from search.evidence import EvidenceTable
 from search.hits import MATCH_TYPES, HitBuilder, select_occurrences
 from search.matching import (
     NO_THRESHOLDS,
     PHONETIC_RANK,
-    Evidence,
     RecordingMatch,
     Thresholds,
     match_recording,
@@ -85,7 +84,7 @@ class _Search:
         if request.min_confidence is not None:
             self.thresholds = [request.min_confidence] * len(MatchType)
         self.threshold = self.thresholds[PHONETIC_RANK]
-        self.evidence: dict[int, dict[Leaf, Evidence]] = {}  # By recording id.
+        self.evidence = EvidenceTable()
         self._add_judgments()
         self.rejected_ids = self._find_rejected_recordings()
         self.match_clause = self._exclude_rejected(build_match_clause(self.query))
@@ -99,7 +98,7 @@ class _Search:
         clause = (
             self.match_clause if self.sort_field else self._exclude_rejected(build_ranking_clause(self.query))
         )
-        limit = max(page.stop, max_verified_count, MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH)
+        limit = max(page.stop, max_verified_count)
         text_count, text_ids = self.backend.search_recordings(
             self._restrict_clause(clause), limit, self.sort_field
         )
@@ -140,23 +139,15 @@ class _Search:
         excluded = (select_recordings(self.rejected_ids),)
         return All(required=(clause,), excluded=excluded) if self.rejected_ids else clause
 
-    def _get_evidence(self, recording_id: int, leaf: Leaf) -> Evidence:
-        return self.evidence.setdefault(recording_id, {}).setdefault(leaf, Evidence([], []))
-
     def _add_judgments(self) -> None:
-        leaves = {leaf for leaf in iterate_leaves(self.query.tree) if not leaf.scope}
-        for judgment in self.loader.load_judgments({self.query.keys[leaf] for leaf in leaves}):
-            for leaf in leaves:
-                if self.query.keys[leaf] == judgment.query_key:
-                    self._get_evidence(judgment.recording_id, leaf).judgments.append(judgment)
+        keys = {leaf: self.query.keys[leaf] for leaf in iterate_leaves(self.query.tree) if not leaf.scope}
+        judgments = self.loader.load_judgments(set(keys.values()))
+        for leaf, key in keys.items():
+            self.evidence.add_judgments(leaf, [item for item in judgments if item.query_key == key])
 
     def _find_rejected_recordings(self) -> list[int]:
         """Return the recordings with a rejected hit that have no text match left."""
-        recording_ids = [
-            pk
-            for pk, leaves in self.evidence.items()
-            if not all(item.is_correct for evidence in leaves.values() for item in evidence.judgments)
-        ]
+        recording_ids = self.evidence.list_recordings_with_rejections()
         entries = self._load_entries(recording_ids, NO_THRESHOLDS)
         return list({*recording_ids} - {item.recording.id for item in entries if item.is_text_match})
 
@@ -176,10 +167,8 @@ class _Search:
                 self.backend, keys[leaf], self.languages, self.restriction, budget
             )
             candidates = self.loader.load_candidates(passage_ids)
-            for spot in match_candidates(
-                leaf.text, candidates, self.loader, self.calibration, self.threshold
-            ):
-                self._get_evidence(spot.recording_id, leaf).spots.append(spot)
+            spots = match_candidates(leaf.text, candidates, self.loader, self.calibration, self.threshold)
+            self.evidence.add_spots(leaf, spots)
 
     def _compute_sound_key(self, leaf: Leaf) -> str:
         """Return the leaf's key in the main language, or "" when no spot could reach the threshold."""
@@ -191,14 +180,7 @@ class _Search:
 
     def _find_phonetic_recordings(self) -> list[int]:
         """Return the most confident of the recordings that need a spot or a confirmation to match."""
-        extra_ids = defaultdict(list)
-        confidences: dict[int, float] = {}
-        for pk, leaves in self.evidence.items():
-            for leaf, (spots, judgments) in leaves.items():
-                values = [spot.confidence for spot in spots] + [1.0 for item in judgments if item.is_correct]
-                if values:
-                    extra_ids[leaf].append(pk)
-                    confidences[pk] = max(confidences.get(pk, 0.0), *values)
+        extra_ids, confidences = self.evidence.summarize_support()
         if not confidences:
             return []
         filters = (
@@ -231,10 +213,9 @@ class _Search:
             recordings |= self.loader.load_recordings(ids, needs_content=has_content)
         entries = []
         for pk in filter(recordings.__contains__, recording_ids):
+            evidence = self.evidence.get_evidence(pk)
             for thresholds in threshold_choices:
-                if match := match_recording(
-                    self.query, concordances[pk], self.evidence.get(pk, {}), thresholds
-                ):
+                if match := match_recording(self.query, concordances[pk], evidence, thresholds):
                     entries.append(_Entry(recordings[pk], concordances[pk], match))
                     break
         return entries

@@ -1,6 +1,6 @@
 """Evaluates a query in one recording: which leaves occur where, and whether the tree is satisfied."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from search.concordance import TIME_UNITS_PER_SECOND, Concordance, Layout
 from search.documents import Judgment
+from search.evidence import Evidence
 from search.patterns import AnalyzedQuery, Pattern
 from search.phonetic import Spot
 from search.query import And, Leaf, Node, Not, Or, Scope
@@ -23,13 +24,6 @@ SHARED_LETTER_WEIGHTS = (0.3, 0.3, 0.3, 0.45, 0.75, 1.0)  # By the number of sha
 
 Thresholds = Sequence[float]  # By the rank of the match type.
 NO_THRESHOLDS = (0.0,) * len(MatchType)
-
-
-class Evidence(NamedTuple):
-    """What is known of one leaf in one recording besides its text."""
-
-    spots: list[Spot]
-    judgments: list[Judgment]
 
 
 class Grade(NamedTuple):
@@ -179,8 +173,7 @@ def _apply_evidence(
     A rejection removes the matches that it overlaps.
     """
     merged = list(occurrences)
-    confirmations = [_build_confirmed_spot(item, layout) for item in evidence.judgments if item.is_correct]
-    for spot in [*evidence.spots, *filter(None, confirmations)]:
+    for spot in evidence.list_supporting_spots(layout):
         overlaps = [index for index, item in enumerate(merged) if _has_overlap(item, spot, layout)]
         for index in overlaps:
             confidence = max(-merged[index].negated_confidence, spot.confidence)
@@ -189,14 +182,6 @@ def _apply_evidence(
             merged.append(Occurrence(PHONETIC_RANK, -spot.confidence, -1, -1, query_key, spot))
     rejections = [judgment for judgment in evidence.judgments if not judgment.is_correct]
     return [item for item in merged if not any(_has_overlap(item, other, layout) for other in rejections)]
-
-
-def _build_confirmed_spot(judgment: Judgment, layout: Layout) -> Spot | None:
-    middle = (judgment.start + judgment.end) / 2 * TIME_UNITS_PER_SECOND
-    if not len(layout.passage_times):
-        return None
-    passage_id = layout.passage_ids[max(bisect_right(layout.passage_times, middle) - 1, 0)]
-    return Spot(judgment.recording_id, passage_id, judgment.start, judgment.end, 1.0)
 
 
 def _has_overlap(occurrence: Occurrence, other: Spot | Judgment, layout: Layout) -> bool:

@@ -1,6 +1,8 @@
 """The latency of GET /api/v1/search/ on a generated archive, optionally beside plain OpenSearch.
 
 Usage: python -m benchmarks.search.latency ARCHIVE_DIRECTORY [--cold] [--peer]
+
+A warm query's time is the shortest of three passes, which filters out the machine's other work.
 """
 
 import argparse
@@ -9,9 +11,10 @@ import random
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import httpx
@@ -22,8 +25,10 @@ from benchmarks.search.peer import index_transcripts, search_transcripts
 from tests.search.opensearch_server import find_free_port, run_opensearch
 
 QUERIES_PER_KIND = 25
+PASS_COUNT = 3
 
 Query = tuple[str, dict[str, str]]  # The kind and the URL parameters.
+Sender = Callable[[dict[str, str]], object]
 
 
 def generate_queries(manifest: dict, seed: int) -> list[Query]:
@@ -84,6 +89,10 @@ def run_portal() -> Iterator[httpx.Client]:
         process.wait()
 
 
+def search_portal(client: httpx.Client, parameters: dict[str, str]) -> object:
+    return client.get("/api/v1/search/", params=parameters).raise_for_status().json()
+
+
 def evict_page_cache(directory: Path) -> None:
     for path in filter(Path.is_file, directory.rglob("*")):
         with path.open("rb") as file:
@@ -91,23 +100,24 @@ def evict_page_cache(directory: Path) -> None:
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def time_queries(
-    queries: list[Query], send_query: Callable[[dict[str, str]], object]
-) -> dict[str, list[float]]:
-    durations = defaultdict(list)
-    for kind, parameters in queries:
-        start_time = time.perf_counter()
-        send_query(parameters)
-        for name in (kind, "all"):
-            durations[name].append(time.perf_counter() - start_time)
+def time_queries(queries: list[Query], senders: dict[str, Sender], pass_count: int) -> dict[str, np.ndarray]:
+    """Return each system's seconds per query. The systems take turns, so that both meet the same load."""
+    durations = {name: np.full(len(queries), np.inf) for name in senders}
+    for _, (name, send_query) in product(range(pass_count), senders.items()):
+        for index, (_, parameters) in enumerate(queries):
+            start_time = time.perf_counter()
+            send_query(parameters)
+            durations[name][index] = min(durations[name][index], time.perf_counter() - start_time)
     return durations
 
 
-def print_percentiles(title: str, durations: dict[str, list[float]]) -> None:
-    print(title)
-    for kind, values in sorted(durations.items()):
-        median, p95 = np.percentile(values, (50, 95)) * 1000
-        print(f"  {kind:20} p50 {median:6.1f} ms   p95 {p95:6.1f} ms")
+def print_percentiles(queries: list[Query], durations: dict[str, np.ndarray]) -> None:
+    kinds = np.array([kind for kind, _ in queries])
+    for name, values in durations.items():
+        print(name)
+        for kind in ("all", *sorted(set(kinds))):
+            median, p95 = np.percentile(values if kind == "all" else values[kinds == kind], (50, 95)) * 1000
+            print(f"  {kind:20} p50 {median:6.1f} ms   p95 {p95:6.1f} ms")
 
 
 def main() -> None:
@@ -115,33 +125,25 @@ def main() -> None:
     parser.add_argument("archive_directory", type=Path)
     parser.add_argument("--cold", action="store_true", help="Evict the archive from the page cache first.")
     parser.add_argument("--peer", action="store_true", help="Time OpenSearch on the same transcripts.")
+    parser.add_argument("--seed", type=int, default=100, help="Selects the queries.")
     arguments = parser.parse_args()
     use_archive(arguments.archive_directory)
     manifest = read_manifest(arguments.archive_directory)
-    queries = generate_queries(manifest, seed=0)
+    queries = generate_queries(manifest, arguments.seed)
+    warm_up_queries = [query for seed in (1, 2, 3) for query in generate_queries(manifest, seed)]
     if arguments.cold:
         evict_page_cache(arguments.archive_directory)
-    with run_portal() as client:
-
-        def search_portal(parameters: dict[str, str]) -> object:
-            return client.get("/api/v1/search/", params=parameters).raise_for_status().json()
-
+    with ExitStack() as stack:
+        senders = {"Raadi": partial(search_portal, stack.enter_context(run_portal()))}
         # Raadi caches no results, so the first pass warms only the page cache.
-        first_durations = time_queries(queries, search_portal)
-        if arguments.cold:
-            print_percentiles("Raadi, cold page cache", first_durations)
-        print_percentiles(f"Raadi, {manifest['hours']} hours", time_queries(queries, search_portal))
-    if arguments.peer:
-        with run_opensearch("2g") as url, httpx.Client(base_url=url, trust_env=False, timeout=300) as client:
+        print_percentiles(queries, time_queries(queries, {"Raadi, first pass": senders["Raadi"]}, 1))
+        if arguments.peer:
+            url = stack.enter_context(run_opensearch("2g"))
+            client = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=300))
             index_transcripts(client)
-            # The other seeds let the JVM compile its hot code.
-            for seed in (1, 2, 0):
-                time_queries(
-                    generate_queries(manifest, seed), lambda query: search_transcripts(client, query)
-                )
-            print_percentiles(
-                "OpenSearch", time_queries(queries, lambda query: search_transcripts(client, query))
-            )
+            senders["OpenSearch"] = partial(search_transcripts, client)
+            time_queries(warm_up_queries, {"OpenSearch": senders["OpenSearch"]}, 1)  # The JVM compiles.
+        print_percentiles(queries, time_queries(queries, senders, PASS_COUNT))
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from ingest.access import VISITOR
 from ingest.searching import complete_query, search_archive
 from portal.api.parameters import parse_search_request
+from portal.viewers import get_viewer
 from search.errors import BackendError, QueryError
 from search.results import serialize_response
 
@@ -20,6 +20,9 @@ logger = logging.getLogger(__name__)
 
 class SearchErrorView(APIView):
     """Answers a search error with its message, in the form of Django REST framework's own errors."""
+
+    def perform_authentication(self, request: Request) -> None:
+        """Django REST framework would replace the session's user, which `get_viewer` reads."""
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, QueryError):
@@ -33,11 +36,11 @@ class SearchErrorView(APIView):
 
 class SearchView(SearchErrorView):
     def get(self, request: Request) -> Response:
-        return Response(
-            serialize_response(search_archive(parse_search_request(request.query_params), VISITOR))
-        )
+        response = search_archive(parse_search_request(request.query_params), get_viewer(request._request))
+        return Response(serialize_response(response))
 
 
 class SuggestView(SearchErrorView):
     def get(self, request: Request) -> Response:
-        return Response({"suggestions": complete_query(request.query_params.get("q", ""), VISITOR)})
+        suggestions = complete_query(request.query_params.get("q", ""), get_viewer(request._request))
+        return Response({"suggestions": suggestions})

@@ -85,3 +85,11 @@ def test_corrupt_index_answers_503_without_paths(archive, client):
     assert (response.status_code, response["Retry-After"]) == (503, "30")
     assert "raadi reindex" in response.json()["detail"]
     assert str(archive) not in response.json()["detail"]
+
+
+def test_librarian_searches_private_recordings(archive, client, librarian_client):
+    create_recording("qarsoodi", access=Access.PRIVATE)
+    drain_outbox()
+    for user_client, expected in [(client, []), (librarian_client, ["qarsoodi"])]:
+        assert user_client.get("/api/v1/search/", {"q": "qarsoodi"}).json()["count"] == len(expected)
+        assert user_client.get("/api/v1/suggest/", {"q": "qar"}).json()["suggestions"] == expected
