@@ -40,7 +40,7 @@ def update_recordings(recordings: Iterable[Recording], user: User | None, action
 def apply_in_batches(
     recordings: Sequence[Recording], apply_change: Callable[[Sequence[Recording]], int]
 ) -> int:
-    """Commit a slow change batch by batch, so that no other writer times out. Return the sum of the results."""
+    """Commit a slow change batch by batch, so that no other writer times out. Sum the results."""
     changed_count, lock_time = 0, time.monotonic()
     for start in range(0, len(recordings), TRANSACTION_SIZE):
         if time.monotonic() - lock_time > MAX_LOCK_DURATION:
