@@ -15,10 +15,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import httpx
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from portal.bootstrap import open_archive
-from tests.portal.processes import serve_portal
+from tests.portal.processes import serve_portal, wait_until
 
 DURATION = 3 * 3600
 SEGMENT_DURATION, SEGMENT_WORD_COUNT = 3.6, 10  # 30,000 words.
@@ -27,17 +28,19 @@ RARE_WORD, RARE_WORD_SEGMENTS = "gunaanad", (3, 1500, 2990)
 COMMON_WORD = "dowladda"
 SHORT_RECORDING_COUNT = 100
 RECORD_COUNT = 10_000
+SAMPLE_COUNT = 5
 SLOW_LINK = {"offline": False, "latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
 # Milliseconds from the start of navigation until a click on a word has been handled.
 INTERACTION_SCRIPT = """async () => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     document.querySelector(".transcript a").click();
-    if (!document.querySelector(".is-current")) throw new Error("the transcript did not handle the click");
+    if (!document.querySelector("#current")) throw new Error("the transcript did not handle the click");
     return performance.now();
 }"""
-SCROLL_SCRIPT = """async () => {
+FRAME_COUNT = 200
+SCROLL_SCRIPT = """async (frameCount) => {
     const durations = [];
-    for (let previous = performance.now(); durations.length < 300; ) {
+    for (let previous = performance.now(); durations.length < frameCount; ) {
         scrollBy(0, 100);
         await new Promise(requestAnimationFrame);
         durations.push(performance.now() - previous);
@@ -108,7 +111,7 @@ def build_archive(text_path: Path) -> str:
     return recording.public_id
 
 
-def report_requests(url: str, public_id: str) -> None:
+def report_requests(server: psutil.Process, url: str, public_id: str) -> None:
     paths = [
         "/",
         f"/search/?q={COMMON_WORD}",
@@ -120,8 +123,12 @@ def report_requests(url: str, public_id: str) -> None:
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
         for path in (*paths, f"/recordings/{public_id}/"):
             byte_count = client.get(path).raise_for_status().num_bytes_downloaded
-            duration = statistics.median(client.get(path).elapsed.total_seconds() for _ in range(5))
-            print(f"GET {path}: {duration * 1000:.0f} ms, {byte_count / 1000:.0f} KB")
+            initial_cpu_time = sum(server.cpu_times()[:2])
+            duration = statistics.median(
+                client.get(path).elapsed.total_seconds() for _ in range(SAMPLE_COUNT)
+            )
+            cpu_time = (sum(server.cpu_times()[:2]) - initial_cpu_time) / SAMPLE_COUNT
+            print(f"GET {path}: {duration:.2f} s, {cpu_time:.2f} s CPU, {byte_count / 1000:.0f} KB")
 
 
 def measure_click_to_sound(page: Page, hit_index: int) -> float:
@@ -133,12 +140,11 @@ def measure_click_to_sound(page: Page, hit_index: int) -> float:
     link.hover()
     start_time = time.perf_counter()
     link.click()
-    while not page.locator("audio").evaluate("audio => audio.played.length"):
-        time.sleep(0.02)
+    wait_until(lambda: page.locator("audio").evaluate("audio => audio.played.length"), timeout=30)
     return time.perf_counter() - start_time
 
 
-def report_playback(browser: Browser, url: str) -> None:
+def report_playback(browser: Browser, url: str, public_id: str) -> None:
     for mode in ("MediaSource", "no MediaSource", "no JavaScript"):
         delays = []
         for hit_index in range(len(RARE_WORD_SEGMENTS)):
@@ -146,7 +152,7 @@ def report_playback(browser: Browser, url: str) -> None:
                 if mode == "no MediaSource":
                     context.add_init_script("delete window.MediaSource")
                 page = context.new_page()
-                page.goto(f"{url}/search/?q={RARE_WORD}", wait_until="networkidle")
+                page.goto(f"{url}/search/?q={RARE_WORD}&recording={public_id}", wait_until="networkidle")
                 delays.append(f"{measure_click_to_sound(page, hit_index):.2f}")
         print(f"Click to sound at the start, middle and end, {mode}: {', '.join(delays)} s")
 
@@ -158,14 +164,25 @@ def report_pages(browser: Browser, url: str, public_id: str) -> None:
         "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
     )
     print(f"Results page with its assets, empty cache: {byte_count / 1000:.0f} KB")
-    durations = []
-    for _ in range(5):
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def read_cpu_time() -> float:
+        """Return the milliseconds of the main thread's tasks since the last navigation."""
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+    durations, cpu_times = [], []
+    for _ in range(SAMPLE_COUNT):
         page.goto(f"{url}/recordings/{public_id}/")
         durations.append(page.evaluate(INTERACTION_SCRIPT))
-    print(f"3-hour transcript interactive: {statistics.median(durations):.0f} ms")
+        cpu_times.append(read_cpu_time())
+    duration, cpu_time = statistics.median(durations), statistics.median(cpu_times)
+    print(f"3-hour transcript interactive: {duration:.0f} ms, with {cpu_time:.0f} ms of main-thread CPU time")
     page.mouse.wheel(0, 100)
-    percentiles = statistics.quantiles(page.evaluate(SCROLL_SCRIPT), n=100)
+    percentiles = statistics.quantiles(page.evaluate(SCROLL_SCRIPT, FRAME_COUNT), n=100)
     print(f"Frame time while scrolling it: median {percentiles[49]:.0f} ms, p95 {percentiles[94]:.0f} ms")
+    print(f"Main-thread CPU time per frame: {(read_cpu_time() - cpu_times[-1]) / FRAME_COUNT:.1f} ms")
     page.close()
 
 
@@ -176,12 +193,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         os.environ["RAADI_HOME"] = directory
         public_id = build_archive(text_path)
-        with serve_portal(directory) as (_, url), sync_playwright() as playwright:
-            report_requests(url, public_id)
+        with serve_portal(directory) as (process, url), sync_playwright() as playwright:
+            report_requests(psutil.Process(process.pid), url, public_id)
             arguments = ["--disable-background-networking", "--disable-component-update"]
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
             report_pages(browser, url, public_id)
-            report_playback(browser, url)
+            report_playback(browser, url, public_id)
 
 
 if __name__ == "__main__":

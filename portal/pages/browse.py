@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_safe
 
 from ingest.browsing import CATEGORIES, count_recordings_by, select_recordings
@@ -15,7 +16,7 @@ from portal.viewers import get_viewer
 
 HEADINGS = {
     "collection": _("Collections"),
-    "series": _("Series"),
+    "series": pgettext_lazy("plural", "Series"),
     "person": _("People"),
     "genre": _("Genres"),
     "subject": _("Subjects"),

@@ -11,6 +11,7 @@ from ingest.date_display import format_date
 from ingest.metadata import Metadata
 from ingest.roles import format_role
 
+CITATION_LANGUAGE = "en"
 # People in these roles are part of a recording's content, and are not responsible for it.
 UNCREDITED_ROLES = ("guest", "translator")
 BIBTEX_ESCAPES = str.maketrans(
@@ -34,7 +35,8 @@ class Citation:
     @property
     def roles_by_author(self) -> dict[str, str]:
         people = self.metadata.people or ()
-        return {name: role for name, role in people if role not in UNCREDITED_ROLES}
+        with translation.override(CITATION_LANGUAGE):
+            return {name: format_role(role) for name, role in people if role not in UNCREDITED_ROLES}
 
     @property
     def date_parts(self) -> list[str]:
@@ -44,15 +46,13 @@ class Citation:
 
     @property
     def date_text(self) -> str:
-        return format_date(self.metadata.date or "")
+        with translation.override(CITATION_LANGUAGE):
+            return format_date(self.metadata.date or "")
 
 
-@translation.override("en")
 def format_apa(citation: Citation) -> str:
     metadata = citation.metadata
-    authors = [
-        f"{name} ({format_role(role)})" if role else name for name, role in citation.roles_by_author.items()
-    ]
+    authors = [f"{name} ({role})" if role else name for name, role in citation.roles_by_author.items()]
     author_text = ", & ".join(filter(None, [", ".join(authors[:-1]), *authors[-1:]]))
     date = citation.date_text or "n.d."
     if len(citation.date_parts) > 1:
@@ -70,7 +70,6 @@ def format_apa(citation: Citation) -> str:
     return " ".join([*sentences, citation.url])
 
 
-@translation.override("en")
 def format_bibtex(citation: Citation) -> str:
     def escape_text(text: str | None) -> str:
         return " ".join((text or "").split()).translate(BIBTEX_ESCAPES)
@@ -93,7 +92,6 @@ def format_bibtex(citation: Citation) -> str:
     return f"@misc{{raadi-{citation.public_id},\n{lines}}}\n"
 
 
-@translation.override("en")
 def format_ris(citation: Citation) -> str:
     metadata = citation.metadata
     tags = [

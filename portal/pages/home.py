@@ -28,7 +28,9 @@ def show_home(request: HttpRequest) -> HttpResponse:
     searchable = get_playable_recordings(viewer).filter(transcript_status__in=SEARCHABLE_STATUSES)
     totals = {"recording_count": Count("pk"), "total_duration": Sum("duration")}
     collections = recordings.exclude(collection=None).values("collection__name", "collection__description")
-    recent_recordings = recordings.select_related("collection").prefetch_related("jobs").order_by("-pk")
+    # A catalog import must not push everything audible off the page.
+    digitized = recordings.filter(duration__gt=0)
+    recent_recordings = (digitized if digitized.exists() else recordings).select_related("collection")
     context = {
         "example_queries": list_example_queries(load_site_settings()),
         "recording_count": recordings.count(),
@@ -36,7 +38,9 @@ def show_home(request: HttpRequest) -> HttpResponse:
         "collections": collections.annotate(**totals).order_by("-recording_count", "collection__name")[
             :MAX_COLLECTION_COUNT
         ],
-        "recent_recordings": recent_recordings[:RECENT_RECORDING_COUNT],
+        "recent_recordings": recent_recordings.prefetch_related("jobs").order_by("-pk")[
+            :RECENT_RECORDING_COUNT
+        ],
         "headings": HEADINGS,
         "page_url": build_absolute_url(request, reverse("home")),
     }

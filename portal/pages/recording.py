@@ -13,9 +13,10 @@ from django.views.decorators.http import require_safe
 from ingest.cataloging import read_metadata
 from ingest.chapters import list_public_chapters
 from ingest.formats import FORMAT_NAMES, OUTPUT_FORMATS, write_transcript
-from ingest.models import Recording, Tier
+from ingest.models import Recording, Tier, TranscriptStatus
 from ingest.passages import load_transcript
 from ingest.searching import search_archive
+from ingest.unit_lines import CAPTION_FORMATS, cut_lines_at_units
 from portal.api.parameters import parse_search_request
 from portal.pages.catalog_record import list_fields
 from portal.pages.lookup import get_playable_recording, get_visible_recording
@@ -67,6 +68,8 @@ def download_transcript(request: HttpRequest, public_id: str, format_name: str) 
     output_format = OUTPUT_FORMATS[format_name]
     file_name = " ".join(recording.title.split()) + output_format.suffix
     segments = load_transcript(recording, include_hypotheses=format_name == "json")
+    if format_name in CAPTION_FORMATS:
+        segments = cut_lines_at_units(segments, is_machine_output=_is_machine_output(recording))
     return HttpResponse(
         write_transcript(segments, format_name, file_name),
         f"{output_format.content_type}; charset=utf-8",
@@ -83,8 +86,9 @@ def show_progress(request: HttpRequest, public_id: str) -> HttpResponse:
 def _build_content_context(request: HttpRequest, recording: Recording) -> dict[str, Any]:
     prefetch_related_objects([recording], "masters", "redactions")
     side_starts = [master.start for master in recording.masters.all()]
+    segments = [segment for segment in load_transcript(recording) if segment.text]
     content = TranscriptContent(
-        [segment for segment in load_transcript(recording) if segment.text],
+        cut_lines_at_units(segments, is_machine_output=_is_machine_output(recording)),
         load_transcript(recording, Tier.TRANSLATION),
         list_public_chapters(recording),
         list(recording.redactions.all()),
@@ -118,6 +122,10 @@ def _build_content_context(request: HttpRequest, recording: Recording) -> dict[s
         "speaker_bands": draw_speaker_bands(content.segments, recording.duration),
         "format_names": FORMAT_NAMES,
     }
+
+
+def _is_machine_output(recording: Recording) -> bool:
+    return recording.transcript_status == TranscriptStatus.MACHINE
 
 
 def _list_contents(content: TranscriptContent) -> list[tuple[float, str, str]]:

@@ -114,11 +114,13 @@ def _encode_times(row_start: float, words: Sequence[Word]) -> str:
 
 
 def _render_paragraph(segment: Segment, words: Sequence[Word], is_hit: Callable[[Word], bool]) -> str:
-    """transcript.js splits the text at spaces, so a word contains none and is at most one element."""
+    """transcript.js splits text nodes at spaces, and takes an element for one word."""
     # The segment's text has the punctuation and capitals that a supplied word list may lack.
     texts = escape(segment.text, quote=False).split()
-    if len(texts) != len(words):
-        texts = ["\N{EN SPACE}".join(escape(word.text, quote=False).split()) or "…" for word in words]
+    if not segment.words:
+        texts = [f"<span>{' '.join(texts)}</span>"]
+    elif len(texts) != len(words):
+        texts = ["\N{NO-BREAK SPACE}".join(escape(word.text, quote=False).split()) or "…" for word in words]
     has_hit = is_hit(Word(words[0].start, words[-1].end, ""))
     for index, word in enumerate(words):
         is_uncertain = word.confidence < UNCERTAIN_CONFIDENCE

@@ -9,7 +9,7 @@ async function loadContent(url, options) {
   if (!content) return false;
   dialog.querySelector(".dialog-body").replaceChildren(content);
   if (!dialog.open) dialog.showModal();
-  dialog.querySelector("[autofocus], #dialog-heading").focus();
+  dialog.querySelector("#dialog-heading").focus();
   return true;
 }
 
@@ -33,6 +33,8 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   if (!(await loadContent(link.href))) location.assign(link.href);
 });
+
+dialog?.addEventListener("close", () => dialog.querySelector("audio")?.pause());
 
 dialog?.addEventListener("submit", async (event) => {
   const form = event.target;

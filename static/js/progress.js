@@ -14,7 +14,7 @@ async function pollProgress(element) {
     element = update;
   }
   // On a recording's page, a reload shows the transcript.
-  if (document.querySelector(".timeline") && !document.querySelector(".player.is-playing")) location.reload();
+  if (document.querySelector(".timeline") && !document.querySelector(".player.is-playing, dialog[open]")) location.reload();
 }
 
 document.querySelectorAll("[data-progress-url]").forEach(pollProgress);

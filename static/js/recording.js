@@ -82,6 +82,8 @@ document.querySelector(".chapters")?.addEventListener("click", (event) => {
   scrollToCurrentWord();
 });
 
+// The correction form has a player of its own.
+addEventListener("play", (event) => event.target !== audio && audio.pause(), true);
 bindHitControls(playAdjacentHit);
 // A clicked list of hits must stay in view for the next click.
 player.addEventListener("hitchange", () => setFollowing(false));

@@ -42,7 +42,10 @@ export function getSelectedRange() {
   const [firstRow, lastRow] = [selectedRows[0], selectedRows[selectedRows.length - 1]];
   const firstIndex = readTextBefore(firstRow, range.startContainer, range.startOffset).split(" ").length - 1;
   const stopIndex = readTextBefore(lastRow, range.endContainer, range.endOffset).trimEnd().split(" ").length;
-  return [readWordTimes(firstRow)[firstIndex], readWordTimes(lastRow)[stopIndex]];
+  // Text without word times has only its row's start and end.
+  const [starts, ends] = [readWordTimes(firstRow).slice(0, -1), readWordTimes(lastRow)];
+  const [start, end] = [starts[firstIndex] ?? starts[0], ends[stopIndex] ?? ends.pop()];
+  return start < end ? [start, end] : null;
 }
 
 function readTextBefore(row, node, offset) {
