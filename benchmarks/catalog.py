@@ -1,8 +1,9 @@
 """Times catalog import and export as whole `raadi` processes, each format into an empty archive.
 
-Usage: python -m benchmarks.catalog [ROW_COUNT [FORMAT...]], where a format is csv, xlsx or pbcore.
+Usage: python -m benchmarks.catalog [--rows N] [--description-words N] [--import-only] [FORMAT...]
 """
 
+import argparse
 import json
 import os
 import random
@@ -19,8 +20,8 @@ from ingest.metadata import Metadata, Person
 VOCABULARY_PATH = Path(__file__).parents[1] / "languages" / "somali" / "spelling.tsv"
 
 
-def generate_entries(row_count: int) -> list[CatalogEntry]:
-    """Each row has 14 filled cells. Its title and description draw 24 words from a Zipf distribution."""
+def generate_entries(row_count: int, description_word_count: int) -> list[CatalogEntry]:
+    """Each row has 14 filled cells. Its words follow a Zipf distribution over a Somali word list."""
     generator = random.Random(0)
     words = [
         line.split("\t")[0] for line in VOCABULARY_PATH.read_text("utf-8").splitlines() if line[0] != "#"
@@ -35,7 +36,7 @@ def generate_entries(row_count: int) -> list[CatalogEntry]:
             Metadata(
                 identifier=f"K7-{number:06}",
                 title=" ".join(draw_words(4)),
-                description=" ".join(draw_words(20)),
+                description=" ".join(draw_words(description_word_count)),
                 collection=draw_words(1, 10)[0],
                 series=tuple(draw_words(1, 100)),
                 people=tuple(Person(" ".join(draw_words(2, 200)), role) for role in ("poet", "presenter")),
@@ -65,8 +66,14 @@ def time_command(label: str, home_directory: Path, *arguments: object) -> str:
 
 
 def main() -> None:
-    entries = generate_entries(int(sys.argv[1]) if len(sys.argv) > 1 else 10_000)
-    for name in sys.argv[2:] or CATALOG_FORMATS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("formats", nargs="*", default=list(CATALOG_FORMATS))
+    parser.add_argument("--rows", type=int, default=10_000)
+    parser.add_argument("--description-words", type=int, default=20)
+    parser.add_argument("--import-only", action="store_true")
+    arguments = parser.parse_args()
+    entries = generate_entries(arguments.rows, arguments.description_words)
+    for name in arguments.formats:
         with TemporaryDirectory() as directory:
             home_directory, path = (
                 Path(directory, "home"),
@@ -80,6 +87,8 @@ def main() -> None:
                 != 1
             ):
                 raise SystemExit(f"the last row is not found by {query}")
+            if arguments.import_only:
+                continue
             time_command(f"{name} import again", home_directory, "ingest", "--catalog", path)
             time_command(f"{name} export", home_directory, "export", path.with_stem("export"))
 

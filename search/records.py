@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import compress
 from typing import Any
 
 from languages import Language, get_language, resolve_language_code
-from search.analysis import PLACEHOLDER, analyze_text, detect_metadata_language
+from search.analysis import PLACEHOLDER
 from search.concordance import pack_concordance
 from search.documents import SPEECH_TIER, PassageText, RecordingDocument, RecordingSummary
 from search.layout import AnalyzedContent, analyze_passages
+from search.metadata_terms import analyze_value, has_terms
 from search.query import Scope
 from search.schema import Level, format_catalog_access, get_field_name
 from search.sounds import fold_sounds, fold_word_sounds, list_continuations, list_pair_keys
 
 MIN_VOCABULARY_CONFIDENCE = 70  # Hundredths.
-MAX_NAME_LENGTH = 24  # Characters of a value that is cached as a likely name or subject.
 UNDATED_SORT_DAY = 1 << 22  # Greater than the ordinal of any date.
 
 Record = dict[str, Any]
@@ -108,7 +107,7 @@ def _build_text_values(
     vocabulary = set(metadata.get(get_field_name(Scope.METADATA, Level.WRITTEN), "").split())
     speech: Mapping[Level, list[str]] = {}
     if content:
-        speech = {level: terms for level, terms in content.terms.items() if _has_terms(terms)}
+        speech = {level: terms for level, terms in content.terms.items() if has_terms(terms)}
         is_confident = content.layout.confidences >= MIN_VOCABULARY_CONFIDENCE
         vocabulary.update(compress(content.terms[Level.WRITTEN], is_confident.tolist()))
     return {
@@ -117,10 +116,6 @@ def _build_text_values(
         "vocabulary": list(vocabulary - {PLACEHOLDER}),
         "concordance": pack_concordance(speech, content.layout if content else None, metadata),
     }
-
-
-def _has_terms(terms: list[str]) -> bool:
-    return terms.count(PLACEHOLDER) < len(terms)
 
 
 def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[str, str]:
@@ -140,7 +135,7 @@ def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[
     }
     language = get_language(recording.language)
     values = {
-        scope: [_analyze_value(text, language) for text in scope_texts if text]
+        scope: [analyze_value(text, language) for text in scope_texts if text]
         for scope, scope_texts in texts.items()
     }
     values[Scope.METADATA] = [value for scope_values in values.values() for value in scope_values]
@@ -151,26 +146,6 @@ def _analyze_metadata(document: RecordingDocument, speakers: list[str]) -> dict[
         for level, sequences in zip(Level, zip(*scope_values, strict=True), strict=False)
         if any(sequences)
     }
-
-
-def _analyze_value(text: str, recording_language: Language) -> tuple[str, ...]:
-    # An ASCII value keeps the recording's language, and resolving one costs a system call.
-    language = (
-        recording_language if text.isascii() else detect_metadata_language(text, recording_language.code)
-    )
-    return (_join_short_terms if len(text) <= MAX_NAME_LENGTH else _join_terms)(text, language)
-
-
-@lru_cache(8192)  # Subjects, people and places recur, and descriptions must not evict them.
-def _join_short_terms(text: str, language: Language) -> tuple[str, ...]:
-    return _join_terms(text, language)
-
-
-@lru_cache(256)  # Rights statements recur.
-def _join_terms(text: str, language: Language) -> tuple[str, ...]:
-    """Return the space-separated terms of each level, or "" for a level that has none."""
-    terms = analyze_text(text, language).terms
-    return tuple(" ".join(terms[level]) if _has_terms(terms[level]) else "" for level in Level)
 
 
 def _build_sound_values(passage: PassageText, words: list[str], language: Language) -> Record:

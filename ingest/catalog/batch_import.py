@@ -8,14 +8,18 @@ from pathlib import Path
 
 from ingest.catalog.importing import apply_plan
 from ingest.catalog.planning import ImportPlan, Outcome, PlannedRow, plan_import
+from ingest.cataloging import DEFAULT_LANGUAGE
 from ingest.discovery import Source, SourceGroup
 from ingest.formats.catalog.access_cells import PUBLIC
 from ingest.formats.catalog.columns import guess_targets
 from ingest.formats.catalog.entries import CatalogEntry, parse_entries
 from ingest.formats.catalog.reading import read_catalog
+from ingest.metadata import clean_characters
 from ingest.models import Recording
 from ingest.pipeline import IngestOptions
 from ingest.reporting import Reporter
+from ingest.worker import update_index
+from search.metadata_terms import prefetch_terms
 
 Assignment = tuple[SourceGroup, Recording | None, IngestOptions]
 
@@ -51,7 +55,9 @@ def import_catalogs(
     for path, entries in catalogs:
         plan = plan_import(entries, sources, publish=options.publish, defaults=defaults)
         if not is_dry_run:
-            apply_plan(plan, options.user, path.name.encode("utf-8", "replace").decode("utf-8"))
+            with prefetch_terms(_list_indexed_texts(plan)):
+                apply_plan(plan, options.user, clean_characters(path.name))
+                update_index()
         _report_plan(plan, path, reporter, is_dry_run=is_dry_run, has_files=bool(sources))
         for row in plan.rows:
             if row.sources and row.is_imported:
@@ -92,6 +98,14 @@ def _read_entries(path: Path, reporter: Reporter) -> list[CatalogEntry]:
         )
         reporter.report_notice(f"{path.name}: the header is row {header.number}, and reads {columns}")
     return parse_entries(catalog.table, targets)
+
+
+def _list_indexed_texts(plan: ImportPlan) -> Iterator[tuple[str, str]]:
+    """Yield the values that take most of the indexing time, with their recordings' languages."""
+    for metadata in (row.changes for row in plan.rows if row.outcome == Outcome.NEW):
+        texts = [metadata.identifier, metadata.title, metadata.description, *(metadata.subjects or ())]
+        texts += [*(metadata.other_titles or {}).values(), *(person.name for person in metadata.people or ())]
+        yield from ((text, metadata.language or DEFAULT_LANGUAGE) for text in texts if text)
 
 
 def _build_group(sources: list[Source], groups_by_source: dict[Source, SourceGroup]) -> SourceGroup:

@@ -36,6 +36,7 @@ OMITTED_MODELS = {
     "Job": "unfinished decoding is queued again",
     "ReviewProgress": "derived from the passages",
     "AccessGrant": "holds visitors' contact details and secret links of this site",
+    "Upload": "a transfer in progress",
     "PlayStatistic": "describes this site's visitors",
     "User_assigned_recordings": "describes this site's staff",
 }
