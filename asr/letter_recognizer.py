@@ -25,8 +25,9 @@ from asr.transcript import Root, Segment, Word
 from asr.voice_activity import SpeechWindow
 from languages import get_language
 
-# The detector has heard no singing, so what it calls music is decoded if it has this many letters per second.
-MIN_SUNG_LETTER_RATE = 2.0
+# The detector has heard no singing, so what it calls music is decoded if it has this many distinct letters.
+# An instrument gives only a few: "gahanahagahaga".
+MIN_SUNG_LETTER_COUNT = 9
 # A model that was trained on the language needs less help than the shipped head, and marks word ends well.
 EXPORTED_SEARCH_OPTIONS = {
     "language_model_weight": 0.5,
@@ -79,7 +80,7 @@ class LetterRecognizer(Recognizer):
         is_instrumental = (
             scores.class_scores is not None
             and is_non_speech(scores.class_scores)
-            and sum(letter.text != " " for letter in letters) < MIN_SUNG_LETTER_RATE * window.duration
+            and len({letter.text for letter in letters} - {" "}) < MIN_SUNG_LETTER_COUNT
         )
         words = tuple(
             Word(

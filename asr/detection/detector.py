@@ -14,6 +14,7 @@ DETECTOR_FILENAME = "detector.npz"
 OTHER, NON_SPEECH = "other", "non-speech"
 DETECTED_LANGUAGES = ("fr", "ar")
 CLASSES = (OTHER, *DETECTED_LANGUAGES, NON_SPEECH)
+MIN_NON_SPEECH_MARGIN = 30.0  # Speech over music leans to NON_SPEECH by less.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,8 @@ def average_scores(class_scores: NDArray[np.float32]) -> dict[str, float]:
 
 
 def is_non_speech(class_scores: NDArray[np.float32]) -> bool:
-    return CLASSES[class_scores.sum(axis=0).argmax()] == NON_SPEECH
+    scores = average_scores(class_scores)
+    return scores.pop(NON_SPEECH) - max(scores.values()) >= MIN_NON_SPEECH_MARGIN
 
 
 def read_detector(directory: Path) -> Detector | None:

@@ -73,7 +73,8 @@ def build_analysis(window: SpeechWindow, segment: Segment, scores: AcousticScore
         return Analysis(window, segment, {})
     means = average_scores(scores.class_scores)
     evidence = {code: means[code] - means[OTHER] for code in DETECTED_LANGUAGES}
-    evidence[segment.language] = CONFIDENCE_WEIGHT * (_get_confidence(segment) - NEUTRAL_CONFIDENCE)
+    # A low confidence may mean a bad tape, so it is no evidence for another language.
+    evidence[segment.language] = CONFIDENCE_WEIGHT * max(_get_confidence(segment) - NEUTRAL_CONFIDENCE, 0)
     scale = min(window.duration / FULL_EVIDENCE_DURATION, 1.0)
     return Analysis(window, segment, {code: scale * value for code, value in evidence.items()})
 

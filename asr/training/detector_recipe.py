@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from asr.acoustic_model import AcousticModel
 from asr.detection.detector import CLASSES, Detector, write_detector
-from asr.errors import ManifestError
 from asr.model import read_configuration
 from asr.training.detector_speech import list_detector_utterances
 from asr.training.features import compute_features
@@ -23,10 +22,6 @@ def build_detector(data_directory: Path, model_directory: Path, feature_cache: P
     encoder = AcousticModel(model_directory, read_configuration(model_directory)).encoder
     utterances = list(list_detector_utterances(data_directory / "speech" / "common-voice", seed))
     class_names = [utterance.text for utterance in utterances]
-    if missing_names := [name for name in CLASSES if name not in class_names]:
-        raise ManifestError(
-            f"{data_directory}: speech/common-voice has no clips for {', '.join(missing_names)}"
-        )
     write_detector(
         train_detector(compute_features(utterances, encoder, feature_cache), class_names), model_directory
     )

@@ -14,6 +14,10 @@ from asr.training.augmentation import degrade_waveform, generate_non_speech
 from asr.training.clips import load_training_clip
 from asr.training.features import Utterance
 
+OTHER_LANGUAGES = (
+    *("as", "ca", "cnh", "cs", "cv", "cy", "de", "dv", "el", "en", "eo", "es", "et", "eu", "fi"),
+    *("ga-IE", "hi", "hsb", "it", "sl", "sv-SE", "ta", "tr", "tt", "vi"),
+)
 CLIPS_PER_LANGUAGE = 6
 # These share pharyngeal or uvular consonants with Arabic, as Somali and Afar do.
 SIMILAR_LANGUAGES = ("kab", "mt", "fa")
@@ -23,8 +27,8 @@ NON_SPEECH_UTTERANCE_COUNT = 30
 
 def list_detector_utterances(directory: Path, seed: int) -> Iterator[Utterance]:
     """`directory` has one Common Voice manifest per language. An utterance's `text` is its class."""
-    for manifest in sorted(directory.glob("*/clips.tsv")):
-        code, rows = manifest.parent.name, read_manifest(manifest)
+    for code in (*DETECTED_LANGUAGES, *SIMILAR_LANGUAGES, *OTHER_LANGUAGES):
+        rows = read_manifest(directory / code / "clips.tsv")
         if code not in DETECTED_LANGUAGES:
             clip_count = CLIPS_PER_SIMILAR_LANGUAGE if code in SIMILAR_LANGUAGES else CLIPS_PER_LANGUAGE
             rows = rows[:: max(1, len(rows) // clip_count)][:clip_count]

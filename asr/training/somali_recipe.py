@@ -22,10 +22,9 @@ from asr.training.somali_speech import (
     list_non_speech_utterances,
     list_synthetic_utterances,
 )
-from asr.training.somali_text import read_sentences, select_vocabulary
+from asr.training.somali_text import TEXT_FILENAMES, read_sentences, select_vocabulary
 
 MODEL_NAME = "somali-1"
-TEXT_FILENAMES = ("wikipedia.jsonl", "hornmt.txt", "ntrex.txt", "tico19.txt")
 COMMON_VOICE_LANGUAGES = (
     "ar",
     "es",

@@ -8,6 +8,7 @@ from pathlib import Path
 from languages import get_language
 from languages.corpus import read_corpus_lines
 
+TEXT_FILENAMES = ("wikipedia.jsonl", "hornmt.txt", "ntrex.txt", "tico19.txt")
 SENTENCE_BOUNDARY = re.compile(r"(?<=\w{3})[.!?;:]+\s+")
 _CONSONANT = r"(?:dh|kh|sh|[btjxdrscgfqklmnwhy'])"
 _VOWEL = r"(?:aa?|ee?|ii?|oo?|uu?)"

@@ -78,6 +78,17 @@ def build_afar(data_directory: Path, output_directory: Path) -> None:
     click.echo(output_directory)
 
 
+@model_command.command("build-roots")
+@data_argument
+@output_option
+def build_roots(data_directory: Path, output_directory: Path) -> None:
+    """Build a Somali model that decodes roots instead of words, from the text in DATA_DIRECTORY/somali."""
+    from asr.training.root_recipe import build_root_model
+
+    build_root_model(data_directory, output_directory)
+    click.echo(output_directory)
+
+
 @model_command.command("build-detector")
 @data_argument
 @output_option
@@ -91,4 +102,23 @@ def build_language_detector(
     from asr.training.detector_recipe import build_detector
 
     build_detector(data_directory, find_model("so", output_directory), feature_cache, seed)
+    click.echo(output_directory)
+
+
+@model_command.command("build-segmenter")
+@click.argument("data_directory", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--output-dir", "output_directory", required=True, type=click.Path(file_okay=False, path_type=Path)
+)
+def build_segmenter(data_directory: Path, output_directory: Path) -> None:
+    """Learn the Arabic segmenter's grammars and other models from the corpora that its model card lists.
+
+    Needs the train extra.
+    """
+    if find_spec("hmmlearn") is None:
+        raise click.ClickException("Building a segmenter needs hmmlearn: install Raadi with its train extra")
+    from languages.arabic.segmentation.model_files import save_segmenter
+    from languages.arabic.segmentation.training.recipe import read_training_data, train_segmenter
+
+    save_segmenter(train_segmenter(read_training_data(data_directory)), output_directory)
     click.echo(output_directory)

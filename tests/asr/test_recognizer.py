@@ -83,5 +83,5 @@ def test_a_damaged_model_file_is_named(tiny_model_directory, tmp_path, filename)
 def test_the_shipped_somali_model_is_at_most_25_megabytes():
     sizes = {path.name: path.stat().st_size for path in (SHIPPED_MODEL_DIRECTORY / "so").iterdir()}
 
-    assert set(sizes) >= {"model.json", "head.onnx", "trigram.npz", "README.md"}
+    assert set(sizes) == {"model.json", "detector.npz", "head.onnx", "trigram.npz", "README.md"}
     assert sum(sizes.values()) <= 25_000_000

@@ -97,16 +97,20 @@ def test_speech_that_decodes_badly_as_somali_is_flagged():
 
 
 @pytest.mark.parametrize(
-    ("class_name", "duration", "expected"),
-    [(NON_SPEECH, 10, ""), (NON_SPEECH, 1, "roob"), (OTHER, 10, "roob")],
+    ("class_name", "letters", "has_words"),
+    [
+        (NON_SPEECH, "ayaa ka ayaa ka", False),
+        (NON_SPEECH, "geel iyo ari cabbay", True),
+        (OTHER, "ayaa", True),
+    ],
 )
-def test_music_has_words_only_if_it_has_many_letters_but_always_posteriors(
-    tiny_model, class_name, duration, expected
+def test_music_has_words_only_if_its_letters_vary_but_always_posteriors(
+    tiny_model, class_name, letters, has_words
 ):
-    scores = AcousticScores(spell_log_probs("roob"), np.eye(len(CLASSES))[[CLASSES.index(class_name)]])
-    segment = load_recognizer("so").build_segment(SpeechWindow(0, np.zeros(16000 * duration)), scores)
+    scores = AcousticScores(spell_log_probs(letters), 100 * np.eye(len(CLASSES))[[CLASSES.index(class_name)]])
+    segment = load_recognizer("so").build_segment(SpeechWindow(0, np.zeros(16000)), scores)
 
-    assert segment.text == expected and segment.posteriors.frames
+    assert bool(segment.words) == has_words and segment.posteriors.frames
 
 
 def test_a_trained_detector_separates_classes_under_correlated_noise(tmp_path):
