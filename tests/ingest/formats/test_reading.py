@@ -198,3 +198,9 @@ def test_xml_in_an_unsupported_encoding_is_refused(write_file):
 def test_other_xml_is_not_a_transcript(write_file):
     with pytest.raises(NotATranscriptError):
         read_document(write_file("tape.xml", "<pbcoreDescriptionDocument/>"))
+
+
+def test_gb2312_text_is_decoded(write_file):
+    text = "这是一段关于旱灾的广播节目录音"
+
+    assert read_transcript(write_file("tape.stm", f"tape 1 A 0 2 {text}\n", "gb2312"))[0].text == text

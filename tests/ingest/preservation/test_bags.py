@@ -37,6 +37,7 @@ OMITTED_MODELS = {
     "ReviewProgress": "derived from the passages",
     "AccessGrant": "holds visitors' contact details and secret links of this site",
     "Upload": "a transfer in progress",
+    "Upload_stored_recordings": "a transfer in progress",
     "PlayStatistic": "describes this site's visitors",
     "User_assigned_recordings": "describes this site's staff",
 }
