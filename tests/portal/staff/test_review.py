@@ -112,3 +112,12 @@ def test_vocabulary_reaches_queries_at_once_and_the_decoder(archive, librarian_c
 
     librarian_client.post(reverse("staff:vocabulary_delete", args=[VocabularyEntry.objects.get().pk]))
     assert count_results("Benadir") == 0
+
+
+@pytest.mark.parametrize(("query", "status_code", "judgment_count"), [("kow", 204, 1), ("?", 400, 0)])
+def test_a_script_gets_a_status_for_its_verdict(db, librarian_client, query, status_code, judgment_count):
+    url = reverse("staff:judge_hit", args=[create_recording("kow").public_id])
+    values = {"query": query, "start": 0, "end": 0.5, "verdict": "confirm"}
+
+    assert librarian_client.post(url, values, headers={"Accept": "text/plain"}).status_code == status_code
+    assert HitJudgment.objects.count() == judgment_count
