@@ -1,1 +1,1 @@
-"""Benchmarks of French and Arabic recognition, language detection, music and the root decoder."""
+"""Benchmarks of French and Arabic recognition, language detection and music."""

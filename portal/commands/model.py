@@ -78,17 +78,6 @@ def build_afar(data_directory: Path, output_directory: Path) -> None:
     click.echo(output_directory)
 
 
-@model_command.command("build-roots")
-@data_argument
-@output_option
-def build_roots(data_directory: Path, output_directory: Path) -> None:
-    """Build a Somali model that decodes roots instead of words, from the text in DATA_DIRECTORY/somali."""
-    from asr.training.root_recipe import build_root_model
-
-    build_root_model(data_directory, output_directory)
-    click.echo(output_directory)
-
-
 @model_command.command("build-detector")
 @data_argument
 @output_option
