@@ -32,8 +32,10 @@ def browser():
 @pytest.fixture(scope="session")
 def server():
     """It has no worker: a test calls drain_outbox() and runs jobs itself."""
+    from asr.spotting import compile_spotting
     from portal.asgi import application
 
+    compile_spotting()  # With a cold cache it would outlast the first page's timeout.
     server = uvicorn.Server(uvicorn.Config(application, lifespan="off", ws="none", log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
