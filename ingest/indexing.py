@@ -1,9 +1,10 @@
 """Keeps the search index in step with the database: drains the outbox, and rebuilds the index."""
 
+import gc
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -16,12 +17,15 @@ from ingest.models.outbox import record_changes
 from ingest.search_backend import get_backend
 from ingest.search_documents import iterate_documents
 from ingest.terms import split_into_batches
+from search.backends.base import Writer
 from search.errors import BackendError
 from search.records import build_records
 from search.schema import get_index_version
 
 BATCH_SIZE = 100  # Recordings.
 COMMIT_INTERVAL = 5.0  # Seconds of indexing after which a long drain commits.
+INDEXING_ALLOCATION_THRESHOLD = 100_000
+_DEFAULT_THRESHOLDS = gc.get_threshold()
 
 ProgressCallback = Callable[[int, int], None]  # Receives the indexed and the total recording count.
 
@@ -78,7 +82,7 @@ def _rebuild_generation(on_progress: ProgressCallback | None) -> int:
         recording_ids = list(
             Recording.objects.filter(deleted_at=None).order_by("pk").values_list("pk", flat=True)
         )
-        with backend.open_writer(generation) as writer:
+        with _open_writer(generation) as writer:
             for count, document in enumerate(iterate_documents(recording_ids), 1):
                 writer.add_recording(build_records(document))
                 if on_progress:
@@ -116,7 +120,7 @@ def _commit_recordings(recording_ids: list[int]) -> list[int]:
     """Write batches of `recording_ids` until COMMIT_INTERVAL has passed, and return the ids written."""
     written_ids: list[int] = []
     deadline = time.monotonic() + COMMIT_INTERVAL
-    with get_backend().open_writer() as writer:
+    with _open_writer(None) as writer:
         for start in range(0, len(recording_ids), BATCH_SIZE):
             batch = recording_ids[start : start + BATCH_SIZE]
             writer.delete_recordings(batch)
@@ -126,6 +130,17 @@ def _commit_recordings(recording_ids: list[int]) -> list[int]:
             if time.monotonic() > deadline:
                 break
     return written_ids
+
+
+@contextmanager
+def _open_writer(generation: str | None) -> Iterator[Writer]:
+    """Each recording's tokens would trigger garbage collections that traverse the analyzers' large caches."""
+    gc.set_threshold(INDEXING_ALLOCATION_THRESHOLD)
+    try:
+        with get_backend().open_writer(generation) as writer:
+            yield writer
+    finally:
+        gc.set_threshold(*_DEFAULT_THRESHOLDS)
 
 
 def _delete_entries(entry_ids: Sequence[int]) -> None:
