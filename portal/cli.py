@@ -28,6 +28,7 @@ COMMAND_SUMMARIES = {
     "convert": "Print a transcript in another format.",
     "evaluate": "Measure a recognizer's error rates on a manifest.",
     "text": "Normalize text, or print its roots, stems or phones.",
+    "segment": "Split Arabic dialogue into morphemes and discursive units.",
     "model": "Download or build recognition models.",
 }
 
