@@ -92,18 +92,22 @@ def save_correction(
     ]
     sources = [passage.segment for passage in (*replaced, *displaced)]
     sources.sort(key=get_span)
+    redacted_spans = list_redacted_spans(recording)
     source_index = SpanIndex(map(get_span, sources))
     added = [
         CompletePassage(
             0,
             build_corrected_segment(
-                segment, sources[source_index.locate_candidates(segment)], is_reviewed=edit.is_reviewed
+                segment,
+                sources[source_index.locate_candidates(segment)],
+                redacted_spans,
+                is_reviewed=edit.is_reviewed,
             ),
             PassageState.REVIEWED if edit.is_reviewed else PassageState.CORRECTED,
         )
         for edit, segment in zip(edits, typed_segments, strict=True)
     ]
-    _check_redacted_words(recording, sources, [passage.segment for passage in added])
+    _check_redacted_words(sources, [passage.segment for passage in added], redacted_spans)
     return commit_revision(
         recording, [*replaced, *displaced], added + cut_passages(displaced, spans), user, kind, change_id
     )
@@ -192,9 +196,8 @@ def _validate_edit(recording: Recording, edit: SegmentEdit) -> Segment:
     return Segment(start, end, clean_text(edit.text, MAX_TEXT_LENGTH), language_code, speaker=speaker)
 
 
-def _check_redacted_words(recording: Recording, before: Sequence[Segment], after: Sequence[Segment]) -> None:
+def _check_redacted_words(before: Sequence[Segment], after: Sequence[Segment], spans: Sequence[Span]) -> None:
     """Refuse times that would publish a withheld word, such as a segment that is shortened past it."""
-    spans = list_redacted_spans(recording)
     if not spans:
         return
     public_before, withheld_before = _count_words(before, spans)

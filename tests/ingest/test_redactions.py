@@ -79,6 +79,14 @@ def test_a_cue_with_estimated_times_stays_withheld_after_an_edit():
     assert load_transcript(recording) == []
 
 
+def test_retyped_words_with_estimated_times_stay_withheld_around_a_redaction():
+    recording = create_recording("kow fadumo laba saddex afar")
+    add_redaction(recording, 0.5, 1)
+    correct_passage(list_passages(recording)[0], "kow marwada sharafta leh Faadumo afar")
+
+    assert list_texts(recording) == ["kow afar"]
+
+
 def test_retiming_cannot_move_a_word_out_of_its_redaction():
     recording = create_recording("kow laba faadumo")
     add_redaction(recording, 1.1, 1.5)
