@@ -76,7 +76,7 @@ def read_channel_blocks(path: Path | str, on_damage: DamageCallback | None = Non
                     frame.pts = None
                 for block in converter.resample(frame):
                     samples = np.array(block.to_ndarray().reshape(block.samples, -1).T, order="C")
-                    if not np.abs(samples).max() <= MAX_SAMPLE_MAGNITUDE:
+                    if not -MAX_SAMPLE_MAGNITUDE <= samples.min() <= samples.max() <= MAX_SAMPLE_MAGNITUDE:
                         samples[~(np.abs(samples) <= MAX_SAMPLE_MAGNITUDE)] = 0.0
                     yield ChannelBlock(samples, rate)
 

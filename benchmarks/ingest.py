@@ -24,13 +24,13 @@ from asr.audio import probe_audio, read_audio_blocks, read_channel_blocks, read_
 from ingest.packing import unpack_words
 from ingest.quality.analyzer import QualityAnalyzer
 from tests.asr.tiny_model import write_tiny_model
-from tests.portal.processes import query_database, start_raadi
+from tests.portal.processes import query_database, run_raadi, start_raadi
 
 # File name, codec, sample rate, layout and minutes.
 SPEED_CASES = [
     ("16 kHz mono.wav", "pcm_s16le", 16_000, "mono", 30),
-    ("44.1 kHz stereo.mp3", "libmp3lame", 44_100, "stereo", 10),
-    ("48 kHz stereo.flac", "flac", 48_000, "stereo", 10),
+    ("48 kHz stereo.mp3", "libmp3lame", 48_000, "stereo", 10),
+    ("44.1 kHz stereo.flac", "flac", 44_100, "stereo", 10),
     ("96 kHz 24-bit stereo.wav", "pcm_s24le", 96_000, "stereo", 10),
 ]
 MEMORY_MINUTES = (10, 360)
@@ -77,12 +77,18 @@ def measure_ingest(home_directory: Path, *arguments: object) -> tuple[float, int
 def report_speed(data_directory: Path, directory: Path) -> None:
     """The language has no model, so every stage but recognition runs."""
     paths = sorted((data_directory / "speech" / "somali-leaflets").glob("*.opus"))
-    measure_ingest(directory / "home", paths[0], "--language", "sw")
+    run_raadi(directory / "home", "list")  # Creates the archive.
+    short_path = write_audio(
+        directory / "short.wav", "pcm_s16le", 8000, "mono", [np.zeros(80, np.float32)], 1
+    )
+    start_seconds = measure_ingest(directory / "home", short_path, "--language", "sw")[0]
+    print(f"start-up, with a file of 10 ms: {start_seconds:.1f} s")
     for name, codec, rate, layout, minutes in SPEED_CASES:
         waveforms = (block for path in itertools.cycle(paths) for block in read_audio_blocks(path, rate))
         path = write_audio(directory / name, codec, rate, layout, waveforms, minutes)
         seconds, size = measure_ingest(directory / "home", path, "--language", "sw")
-        print(f"{minutes} min, {name}: {seconds:.1f} s, {60 * minutes / seconds:.0f}x, {size / 1e6:.0f} MB")
+        speed = 60 * minutes / (seconds - start_seconds)
+        print(f"{minutes} min, {name}: {seconds:.1f} s, {speed:.0f}x after start-up, {size / 1e6:.0f} MB")
 
 
 def report_memory(data_directory: Path, directory: Path) -> None:

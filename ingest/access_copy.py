@@ -19,7 +19,7 @@ FRAME_SAMPLE_COUNT = 576
 FRAME_DURATION = FRAME_SAMPLE_COUNT / SAMPLE_RATE
 FRAME_SIZE = FRAME_SAMPLE_COUNT * BIT_RATE // SAMPLE_RATE // 8
 ENCODER_OPTIONS = {
-    "compression_level": "5",  # LAME's "good quality" level, which is faster than its default.
+    "compression_level": "7",  # LAME's "ok quality, really fast" level: 1.7 times as fast as level 5.
     "reservoir": "0",  # No frame holds another's bits, so frames can be cut out or replaced.
 }
 MUXER_OPTIONS = {"write_xing": "0", "id3v2_version": "0"}

@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from asr.audio import BLOCK_DURATION, AudioInfo, ChannelBlock, convert_to_mono, read_channel_blocks
 from asr.errors import AudioError
@@ -20,7 +21,7 @@ MAX_DURATION = 48 * 3600
 # The gain is known only at the end of the file, so the waveform waits on disk: 173 MB per hour.
 SPOOL_DTYPE = np.dtype(np.float16)
 SPOOL_LIMIT = 60_000.0  # Within the range of SPOOL_DTYPE.
-DECODING_SHARE = 0.4  # Of the time, for progress. Encoding takes the rest.
+DECODING_SHARE = 0.6  # Of the time, for progress. Encoding takes the rest.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,8 @@ def write_derivatives(
 ) -> Analysis:
     """Use the recognizer's channel mix and timeline. `on_progress` receives the fraction done."""
     analyzer = QualityAnalyzer(audio)
-    with TemporaryFile(dir=access_copy_path.parent) as spool:
+    # Between the small products of the analysis, BLAS threads would only spin.
+    with threadpool_limits(1, "blas"), TemporaryFile(dir=access_copy_path.parent) as spool:
 
         def get_position() -> float:
             return spool.tell() / SPOOL_DTYPE.itemsize / SAMPLE_RATE

@@ -84,13 +84,15 @@ class QualityAnalyzer:
         sample_count = block.samples.shape[1]
         count = min(round(self._position * levels.LEVEL_RATE) - len(self._levels), sample_count)
         if count > 0:
-            offsets = np.arange(count + 1) * sample_count // count
-            centered = block.samples - block.samples.mean(axis=1, keepdims=True)
-            # An offset hides digital silence from the centered samples, and analog silence from the others.
-            powers = np.minimum(
-                *(np.add.reduceat(np.square(s), offsets[:-1], axis=1) for s in (centered, block.samples))
-            )
-            decibels = levels.convert_to_decibels(powers.max(axis=0) / np.diff(offsets))
+            frames = block.samples
+            if sample_count % count:
+                starts = np.arange(count) * sample_count // count
+                frames = block.samples[:, starts[:, np.newaxis] + np.arange(sample_count // count)]
+            frames = frames.reshape(len(frames), count, -1)
+            # Subtracting each frame's mean keeps a DC offset from hiding a silence.
+            means = np.einsum("cfs->cf", frames) / frames.shape[2]
+            powers = np.einsum("cfs,cfs->cf", frames, frames) / frames.shape[2] - means**2
+            decibels = levels.convert_to_decibels(np.maximum(powers.max(axis=0), 0))
             self._levels += np.rint(decibels).astype(np.int8).tobytes()
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from asr.model_selection import UNDETERMINED_LANGUAGE
 from ingest.metadata import MAX_NAME_LENGTH
 from ingest.uploads.receiving import DeclaredFile
 from portal.pages.labels import LANGUAGE_NAMES, format_language
@@ -19,8 +20,8 @@ class OptionsForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(code, format_language(code)) for code in LANGUAGE_NAMES]
-        self.fields["language"].widget.choices = [("", _("Not specified")), *choices]
+        choices = [(code, format_language(code)) for code in LANGUAGE_NAMES if code != UNDETERMINED_LANGUAGE]
+        self.fields["language"].widget.choices = [("", _("Detected in each recording")), *choices]
 
     def get_options(self) -> dict[str, Any]:
         return {name: value for name in OptionsForm.base_fields if (value := self.cleaned_data[name])}
