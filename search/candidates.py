@@ -38,11 +38,11 @@ STRICT_BUDGET = Budget(150, 5000, 6000)
 SUPPLEMENTARY_BUDGET = Budget(60, 2000, 3000, has_two_edits=False)
 
 
-def choose_budget(threshold: float, max_cost: float, has_full_page: bool) -> Budget:
-    """`max_cost` is the highest cost that reaches `threshold`. `has_full_page` refers to the text matches."""
+def choose_budget(threshold: float, max_cost: float, is_supplementary: bool) -> Budget:
+    """`max_cost` is the highest cost that reaches `threshold`. A supplement adds to text matches."""
     if threshold < STRICT_THRESHOLD:
         return FULL_BUDGET
-    if has_full_page:
+    if is_supplementary:
         return SUPPLEMENTARY_BUDGET
     return STRICT_BUDGET._replace(has_two_edits=max_cost >= MIN_TWO_EDIT_COST)
 

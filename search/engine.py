@@ -103,7 +103,7 @@ class _Search:
             self._restrict_clause(clause), limit, self.sort_field
         )
         if text_count <= MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH:
-            self._add_spots(has_full_page=text_count >= DEFAULT_LIMIT)
+            self._add_spots(is_supplementary=self._has_enough_text_matches(text_count))
         phonetic_ids = self._find_phonetic_recordings()
         if text_count <= max_verified_count:
             entries = self._sort_entries(self._load_entries(text_ids + phonetic_ids, self.thresholds))
@@ -151,7 +151,12 @@ class _Search:
         entries = self._load_entries(recording_ids, NO_THRESHOLDS)
         return list({*recording_ids} - {item.recording.id for item in entries if item.is_text_match})
 
-    def _add_spots(self, *, has_full_page: bool) -> None:
+    def _has_enough_text_matches(self, text_count: int) -> bool:
+        """One word needs a page of matches. Several words are specific, so any match is a good answer."""
+        word_count = sum(len(key.split()) for key in self.query.keys.values())
+        return text_count >= (DEFAULT_LIMIT if word_count == 1 else 1)
+
+    def _add_spots(self, *, is_supplementary: bool) -> None:
         """Run both phonetic passes for the longest leaves, which are the likeliest to be misrecognized."""
         keys = {
             leaf: key
@@ -161,7 +166,7 @@ class _Search:
         leaves = sorted(keys, key=lambda leaf: -len(keys[leaf]))[:MAX_PHONETIC_LEAF_COUNT]
         for leaf in leaves:
             max_cost = self.calibration.compute_max_cost(len(keys[leaf]), self.threshold)
-            budget = choose_budget(self.threshold, max_cost, has_full_page)
+            budget = choose_budget(self.threshold, max_cost, is_supplementary)
             budget = budget._replace(passage_count=budget.passage_count // len(leaves))
             passage_ids = retrieve_candidates(
                 self.backend, keys[leaf], self.languages, self.restriction, budget

@@ -44,7 +44,7 @@ def measure_recall(directory: Path) -> tuple[int, dict[str, float]]:
         passages = loader.load_candidates([plant["passage_id"]])
         if match_candidates(plant["word"], passages, loader, calibration, threshold):
             max_cost = calibration.compute_max_cost(len(join_sounds([plant["word"]])), threshold)
-            budgets = [choose_budget(threshold, max_cost, has_full_page) for has_full_page in (False, True)]
+            budgets = [choose_budget(threshold, max_cost, is_extra) for is_extra in (False, True)]
             accepted.append([outcomes[label][-1], *(is_retrieved(plant, budget) for budget in budgets)])
     recalls = {label: float(np.mean(values)) for label, values in outcomes.items()}
     split_share = np.mean([" " in plant["letters"].strip() for plant in manifest["plants"]])
@@ -54,7 +54,7 @@ def measure_recall(directory: Path) -> tuple[int, dict[str, float]]:
     full, default, supplementary = np.mean(accepted, axis=0)
     print(
         f"  of the {len(accepted)} that pass the threshold {threshold:.2f}: full budget {full:.1%}, "
-        f"default budget {default:.1%}, with a full page of text matches {supplementary:.1%}"
+        f"default budget {default:.1%}, supplementary budget {supplementary:.1%}"
     )
     return manifest["hours"], recalls
 
