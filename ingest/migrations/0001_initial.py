@@ -35,19 +35,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="OutboxEntry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("recording_id", models.BigIntegerField()),
-                ("keeps_text", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Recording",
             fields=[
                 (
@@ -143,6 +130,19 @@ class Migration(migrations.Migration):
                         verbose_name="collection",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OutboxEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recording_id", models.BigIntegerField()),
+                ("keeps_text", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -315,6 +315,28 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("checksum", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -958,6 +980,35 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Modification",
+            fields=[
+                (
+                    "recording",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="modification",
+                        serialize=False,
+                        to="ingest.recording",
+                    ),
+                ),
+                ("modified_at", models.DateTimeField()),
+                ("public_modified_at", models.DateTimeField(null=True)),
+                ("is_withdrawn", models.BooleanField(default=False)),
+                ("public_id", models.CharField(blank=True, max_length=32)),
+                ("collection_id", models.BigIntegerField(null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["public_id", "public_modified_at", "collection_id", "is_withdrawn"],
+                        name="modification_harvest",
+                    )
+                ],
+            },
         ),
         migrations.AddIndex(
             model_name="recording",
