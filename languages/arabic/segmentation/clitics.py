@@ -26,6 +26,8 @@ _ENCLITICS = {
     **{pronoun: (pronoun,) for pronoun in PRONOUNS},
     **{f"ل{pronoun}": ("ل", pronoun) for pronoun in "ي ك نا كم هم ها".split()},
 }
+# A first-person verb such as أستطيع takes no plural ending, so before one أس can only be two proclitics.
+_FUTURE_QUESTION = re.compile(f"اس([تي].{{2,}}(?<!ي)ون)({'|'.join(PRONOUNS)}|)")
 _PERSON_PREFIXES = "انيت"
 _NOMINAL_PARTS = re.compile("(ال(?=..)|)(.{2,}?)((?<=...)(?:ات|ون|ين|تان|تين)|ة|)")
 _IMPERFECT_PARTS = re.compile(f"([{_PERSON_PREFIXES}])(.{{2,}}?)((?<=....)(?:ون|ين|ان)|وا|)")
@@ -67,6 +69,8 @@ class Analysis(NamedTuple):
 
 def list_analyses(key: str) -> list[Analysis]:
     """Return every way to read `key` as proclitics, a stem and enclitics. The uncut reading is first."""
+    if question := _FUTURE_QUESTION.fullmatch(key):
+        return [Analysis((_INTERROGATIVE, _FUTURE), question[1], _ENCLITICS[question[2]])]
     analyses = [Analysis((), key, ())]
     endings = [key[len(key) - size :] for size in range(min(4, len(key)))]
     enclitic_choices = [(len(ending), _ENCLITICS[ending]) for ending in endings if ending in _ENCLITICS]

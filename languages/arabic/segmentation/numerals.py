@@ -10,6 +10,8 @@ from languages.arabic.segmentation.dialogue import Number
 from languages.tables import read_word_rows
 from languages.word_cache import cache_by_word
 
+# The corpus has this word as the name West, which it cannot be directly after a number.
+_AND_SIX_UNCUT = Analysis((), "وست", ())
 # These mean "one" only before "ten".
 _TEEN_UNITS = {"احد": 1, "احدي": 1, "الحادي": 1, "الحاديه": 1, "اثنا": 2, "اثني": 2, "اثنتا": 2, "اثنتي": 2}
 
@@ -19,6 +21,8 @@ def find_numbers(analyses: Sequence[Analysis | None]) -> list[Number]:
     numbers: list[Number] = []
     total = group = 0
     for index, analysis in enumerate(analyses):
+        if analysis == _AND_SIX_UNCUT and numbers and numbers[-1].end_index == index:
+            analysis = Analysis(("و",), "ست", ())
         if not analysis or analysis.enclitics or (value := get_word_value(analysis.stem)) is None:
             continue
         is_detached = index > 0 and analyses[index - 1] == ((), "و", ())
@@ -37,7 +41,8 @@ def find_numbers(analyses: Sequence[Analysis | None]) -> list[Number]:
 def _extend_number(total: int, group: int, value: int, is_joined: bool) -> tuple[int, int] | None:
     """Add a word's `value` to the thousands in `total` and the rest in `group`, if the grammar allows."""
     if value >= 1000:
-        if total % (value * 1000 if value % 3 else value):
+        # Scales come in descending order. A dual such as ألفان has the scale of its singular.
+        if total % 10 ** (len(str(value)) + 2):
             return None
         if is_joined:
             return (total + value, 0) if total > value and not group else None

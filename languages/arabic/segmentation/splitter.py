@@ -8,6 +8,7 @@ import numpy as np
 from languages.arabic.segmentation.clitics import Analysis, build_analysis, list_analyses
 from languages.arabic.segmentation.features import FeatureTemplates, LinearModel, hash_attributes
 from languages.arabic.segmentation.lexicon import Lexicon, compute_skeleton, find_root_span
+from languages.arabic.segmentation.numerals import get_word_value
 from languages.arabic.segmentation.options import CACHE_SIZE
 from languages.arabic.segmentation.tokenization import Token, TokenKind, fold_alifs
 
@@ -74,13 +75,20 @@ class Splitter:
 
     def _compute_candidates(self, spelling: str) -> tuple[list[Analysis], list[bytes]]:
         key = fold_alifs(spelling)
-        if self._model and (attested := self._lexicon.analyses.get(key)):
-            candidates = [build_analysis(analysis.split("+")) for analysis in attested.split()]
-        else:
-            candidates = list_analyses(key) if len(key) <= _MAX_WORD_LENGTH else []
+        candidates = self._look_up_analyses(key, spelling) if self._model else []
+        if not candidates and len(key) <= _MAX_WORD_LENGTH:
+            candidates = _apply_hamza(list_analyses(key), spelling)
+            # A number word such as ستمائة is a known stem, whether or not the corpus has it.
+            candidates = [item for item in candidates if _is_number(item)][:1] or candidates
         if len(candidates) < 2:
             return candidates, []
         return candidates, [self._describe_analysis(candidate, spelling) for candidate in candidates]
+
+    def _look_up_analyses(self, key: str, spelling: str) -> list[Analysis]:
+        attested = [build_analysis(cut.split("+")) for cut in self._lexicon.analyses.get(key, "").split()]
+        # Classical poetry attests the interrogative before any word, as in أ+كل, which modern speech does not.
+        modern = [item for item in attested if "ا" not in item.proclitics or item in list_analyses(key)]
+        return _apply_hamza(modern, spelling)
 
     def _describe_analysis(self, analysis: Analysis, spelling: str) -> bytes:
         before, stem, after = "".join(analysis.proclitics), analysis.stem, "".join(analysis.enclitics)
@@ -98,6 +106,15 @@ class Splitter:
                 (bool(evidence.tags or evidence.coarse_tags), frequency >= 0),
             )
         )
+
+
+def _is_number(analysis: Analysis) -> bool:
+    return len(analysis.stem) > 3 and not analysis.enclitics and get_word_value(analysis.stem) is not None
+
+
+def _apply_hamza(analyses: list[Analysis], spelling: str) -> list[Analysis]:
+    """A hamza written after an initial و shows that it is the conjunction: وأحد is not واحد."""
+    return [item for item in analyses if item.proclitics or not spelling.startswith(("وأ", "وإ", "وآ"))]
 
 
 def _get_shape(key: str) -> str:

@@ -26,6 +26,7 @@ def test_form_and_download_work_without_javascript(open_page):
     page.goto("/segment/")
     page.get_by_label("Dialogue", exact=True).fill("زرت تونس ورجعت إلى بيتي")
     page.get_by_role("button", name="Segment").click()
+    page.wait_for_url("**/segment/#results")
     assert page.locator("[data-unit]").all_inner_texts() == ["زرت تونس", "ورجعت إلى بيتي"]
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CoNLL-U").click()
