@@ -1,6 +1,7 @@
 """Requests every route as each kind of user, for a recording in each access state."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import pytest
@@ -112,6 +113,21 @@ def list_writes(client, method, url):
     return response, [sql for sql in statements if sql.startswith(("INSERT", "UPDATE", "DELETE"))]
 
 
+def check_refusal(client, url, route, get_response, secrets):
+    """Yield the problems of a URL that the client must not use, with any method."""
+    if route.rule != Rule.TOKEN and not (is_denied(get_response) or get_response.status_code == 405):
+        yield f"GET answers {get_response.status_code}"
+    # A form handler may ignore a recording in the query string, and reject the body instead.
+    other_statuses = (400, 405) if "{public_id}" in route.query else (405,)
+    for method in ("POST", "PUT", "PATCH", "DELETE"):
+        response, writes = list_writes(client, method, url)
+        text = read_response(response)
+        yield from (f"{method} runs {sql}" for sql in writes)
+        yield from (f"{method} shows {word}" for word in secrets if word in text)
+        if route.rule != Rule.TOKEN and not (is_denied(response) or response.status_code in other_statuses):
+            yield f"{method} answers {response.status_code}"
+
+
 def test_every_route_is_classified():
     names = [name for name, _parameters in list_patterns()]
     assert len(names) == len(set(names)), "two URL patterns have one name"
@@ -128,11 +144,8 @@ def test_each_route_gives_exactly_the_expected_access(create_client, actor_name,
     for name, route, state, url in list_urls(sample):
         response, writes = list_writes(client, "GET", url)
         text, is_allowed = read_response(response), actor.is_allowed(route.rule, state)
-        problems = [
-            f"shows {word}"
-            for word in list_secrets(actor, sample, route.rule)
-            if word in text and word not in url
-        ]
+        secrets = [word for word in list_secrets(actor, sample, route.rule) if word not in url]
+        problems = [f"shows {word}" for word in secrets if word in text]
         if writes:
             problems.append(f"GET runs {writes[0]}")
         if state and "public" in response.get("Cache-Control", "public"):
@@ -144,15 +157,7 @@ def test_each_route_gives_exactly_the_expected_access(create_client, actor_name,
             elif route.rule != Rule.LIBRARIAN or state is None:  # Some librarian routes take one state only.
                 problems.append(f"is refused with {response.status_code}")
         else:
-            responses = [response]
-            for method in ("POST", "PUT", "PATCH", "DELETE"):
-                response, writes = list_writes(client, method, url)
-                responses.append(response)
-                problems += [f"{method} runs {sql}" for sql in writes]
-            if route.rule != Rule.TOKEN and not all(
-                is_denied(item) or item.status_code == 405 for item in responses
-            ):
-                problems.append(f"answers {[item.status_code for item in responses]}")
+            problems += check_refusal(client, url, route, response, secrets)
         failures += [f"{name} ({state}) {problem}" for problem in problems]
     assert not failures, "\n".join(failures)
     assert reached_names == allowed_names
@@ -191,7 +196,7 @@ def take_snapshot(client, sample, recordings=None):
             if state:
                 body = body.replace(recordings[state].public_id, "")
             key = (name, route.query, repr(route.arguments))
-            snapshot[key] = re.sub(r'value="\w{64}"|\d{4}-\d\d-\d\dT[\d:.]+', "", body).splitlines()
+            snapshot[key] = re.sub(r'value="\w{64}"|\d{4}-\d\d-\d\dT[\d:.]+', "", body)
     return snapshot
 
 
@@ -211,8 +216,9 @@ def test_hidden_recordings_change_no_count_facet_or_listing(client, is_index_cur
         Term.objects.filter(name=MARKERS[state][0]).delete()
     drain_outbox()
 
-    for key, lines in take_snapshot(client, sample).items():
-        assert lines == snapshot[key], key
+    # Tokens are compared without their order, because the order of equal scores depends on index segments.
+    for key, body in take_snapshot(client, sample).items():
+        assert Counter(re.findall(r"\w+", body)) == Counter(re.findall(r"\w+", snapshot[key])), key
 
 
 def test_redacted_words_and_sound_change_no_byte_of_a_response(client):
