@@ -1,6 +1,7 @@
 """Registers the portal's template filters and tags."""
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 
 from ingest.access_copy import FRAME_DURATION, FRAME_SIZE
@@ -45,6 +46,11 @@ def get_absolute_asset_url(request: HttpRequest, name: str) -> str:
 def get_frame_format() -> dict[str, str]:
     """Return the values from which audio_source.js computes byte ranges."""
     return {"duration": str(FRAME_DURATION), "size": str(FRAME_SIZE)}
+
+
+@register.filter("text_direction")
+def get_text_direction(language: str) -> str:
+    return "rtl" if language in settings.LANGUAGES_BIDI else "ltr"
 
 
 @register.filter("transcription_job")

@@ -94,7 +94,10 @@ def _render_headings(content: TranscriptContent) -> Iterator[Row]:
 
 def _render_redaction(redaction: Redaction) -> Row:
     label, times = _("Withheld by the archive"), TimeRange(redaction.start, redaction.end).label
-    return redaction.start, f'<div class="withheld"><p>{escape(label)} <bdi dir="ltr">{times}</bdi></p></div>'
+    return (
+        redaction.start,
+        f'<div class="withheld"><p dir="auto">{escape(label)} <bdi dir="ltr">{times}</bdi></p></div>',
+    )
 
 
 def format_side_label(number: int) -> str:
