@@ -1028,6 +1028,12 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                fields=["collection", "deleted_at", "access", "embargo_until"], name="recording_collection"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["status", "-priority", "id"], name="job_queue_order"),
         ),
