@@ -59,7 +59,12 @@ def save_account(account: User, user: User | None) -> None:
 
 @transaction.atomic
 def set_password(account: User, password: str | None, user: User | None) -> None:
-    """End the account's sessions and invalidate its password links. None leaves it without a password."""
+    """End the account's sessions and invalidate its password links.
+
+    None leaves it without a password, and revokes its API tokens too.
+    """
+    if password is None:
+        account.api_tokens.all().delete()
     account.set_password(password)
     account.save(update_fields=["password"])
     record_action(user, "change_password" if password else "reset_password", account=account.username)

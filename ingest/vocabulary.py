@@ -51,10 +51,11 @@ def save_vocabulary_entry(
     text = clean_text(text, MAX_TEXT_LENGTH)
     if not language.code or not language.tokenize_text(text):
         raise CurationError(_("An entry needs a language and at least one word."))
+    replaced_id = replaced_entry.pk if replaced_entry else None
     if replaced_entry:
         replaced_entry.delete()
     entry = VocabularyEntry.objects.filter(language=language.code, text__iexact=text).first()
-    entry = entry or VocabularyEntry(language=language.code, text=text)
+    entry = entry or VocabularyEntry(pk=replaced_id, language=language.code, text=text)
     spellings = {compute_query_key(text): text}
     for variant in (*entry.variants, *variants):
         if language.tokenize_text(variant := clean_text(variant, MAX_TEXT_LENGTH)):

@@ -6,6 +6,7 @@ from ingest.models.grant import AccessGrant, GrantStatus
 from ingest.models.hit_judgment import HitJudgment
 from ingest.models.job import Job, JobPriority, JobStatus
 from ingest.models.master import Master
+from ingest.models.modification import Modification
 from ingest.models.outbox import OutboxEntry
 from ingest.models.passage import Passage, PassageState, StoredAlphabet, Tier
 from ingest.models.preservation import EventKind, EventOutcome, PreservationEvent
@@ -16,6 +17,7 @@ from ingest.models.revision import Revision, RevisionKind
 from ingest.models.site import SiteSettings
 from ingest.models.suggestion import Suggestion, SuggestionStatus
 from ingest.models.term import RecordingTerm, Term, TermKind
+from ingest.models.token import ApiToken
 from ingest.models.upload import Upload, WatchedItem
 from ingest.models.usage import PlayStatistic, QueryStatistic
 from ingest.models.user import Role, User
@@ -24,6 +26,7 @@ from ingest.models.vocabulary import VocabularyEntry, VocabularyKey
 __all__ = [
     "Access",
     "AccessGrant",
+    "ApiToken",
     "AuditEntry",
     "Chapter",
     "Collection",
@@ -35,6 +38,7 @@ __all__ = [
     "JobPriority",
     "JobStatus",
     "Master",
+    "Modification",
     "OutboxEntry",
     "Passage",
     "PassageState",

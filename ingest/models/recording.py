@@ -60,8 +60,10 @@ class Collection(models.Model):
 class RecordingQuerySet(models.QuerySet["Recording"]):
     @transaction.atomic
     def update(self, **values: Any) -> int:
-        record_changes(self.values_list("pk", flat=True), keeps_text=True)
-        return super().update(**values)
+        recording_ids = list(self.values_list("pk", flat=True))
+        row_count = super().update(**values)
+        record_changes(recording_ids, keeps_text=True)
+        return row_count
 
 
 class Recording(models.Model):
@@ -121,7 +123,11 @@ class Recording(models.Model):
                     *("access", "embargo_until", "transcript_status", "deleted_at"),
                 ],
                 name="recording_table_columns",
-            )
+            ),
+            # Counting a collection's visible recordings reads no row.
+            models.Index(
+                fields=["collection", "deleted_at", "access", "embargo_until"], name="recording_collection"
+            ),
         ]
 
     def __str__(self) -> str:
