@@ -14,6 +14,7 @@ from ingest.errors import MetadataError
 from ingest.metadata import Metadata, Person, clean_metadata, clean_value
 from ingest.models import AuditEntry, Collection, Recording, RecordingTerm, TermKind, TranscriptStatus, User
 from ingest.models.outbox import OutboxEntry, record_changes
+from ingest.modifications import stamp_new_recordings
 from ingest.terms import replace_terms_in_bulk, split_into_batches
 from ingest.transcription import change_language
 
@@ -132,6 +133,7 @@ def insert_recordings(descriptions: Sequence[Metadata], user: User | None) -> li
     id_rows = [(recording.pk,) for recording in recordings]
     insert_rows(AuditEntry(user=user, action="create_recording"), ["recording"], id_rows)
     insert_rows(OutboxEntry(keeps_text=True), ["recording_id"], id_rows)
+    stamp_new_recordings([recording.pk for recording in recordings])
     return recordings
 
 

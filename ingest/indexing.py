@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from filelock import FileLock, Timeout
 
 from ingest.models import OutboxEntry, Recording
-from ingest.models.outbox import record_changes
+from ingest.models.outbox import queue_indexing
 from ingest.search_backend import get_backend
 from ingest.search_documents import iterate_documents
 from ingest.terms import split_into_batches
@@ -89,7 +89,7 @@ def _rebuild_generation(on_progress: ProgressCallback | None) -> int:
                     on_progress(count, len(recording_ids))
         with _get_lock("write"):
             # Changes that were drained during the rebuild reached only the previous generation.
-            record_changes({int(line) for line in journal_path.read_bytes().split()})
+            queue_indexing({int(line) for line in journal_path.read_bytes().split()})
             backend.activate_generation(generation)
             journal_path.unlink()
             _delete_entries(covered_entry_ids)

@@ -99,7 +99,7 @@ def write_passages(
         )
         for passage in added
     )
-    record_changes([recording.pk], keeps_text=not removed_ids)
+    record_changes([recording.pk], keeps_text=not removed_ids, is_content_only=True)
     if tier == Tier.SPEECH:
         update_review_totals(recording)
     return [passage._replace(passage_id=row.pk) for passage, row in zip(added, rows, strict=True)]
@@ -118,7 +118,7 @@ def reapply_redactions(recording: Recording) -> None:
             if passage.passage_id in partial_ids or _has_redacted_part(segment, spans):
                 content = _build_content(passage, tier, spans, codec)
                 Passage.objects.filter(pk=passage.passage_id).update(**content)
-    record_changes([recording.pk])
+    record_changes([recording.pk], is_content_only=True)
 
 
 def lock_transcript(recording: Recording) -> None:
@@ -144,8 +144,14 @@ def load_transcript(
     recording: Recording, tier: Tier = Tier.SPEECH, *, include_hypotheses: bool = False
 ) -> list[Segment]:
     """Return what may be public. Passages that are wholly redacted or were emptied are omitted."""
-    passages = recording.passages.filter(tier=tier).exclude(text="", letters="").order_by("start", "pk")
+    passages = _select_public_passages(recording, tier)
     return [stored.segment for stored in load_segments(passages, include_hypotheses=include_hypotheses)]
+
+
+def load_time_range(recording: Recording, start: float, end: float, tier: Tier) -> list[Segment]:
+    """Return the segments of `load_transcript` that overlap the range, with their hypotheses."""
+    passages = _select_public_passages(recording, tier).filter(start__lt=end, end__gt=start)
+    return [stored.segment for stored in load_segments(passages)]
 
 
 def load_complete_passages(
@@ -179,6 +185,10 @@ def load_complete_transcript(
         for passage in passages
         if passage.segment.text or passage.state == PassageState.OUTPUT
     ]
+
+
+def _select_public_passages(recording: Recording, tier: Tier) -> QuerySet[Passage]:
+    return recording.passages.filter(tier=tier).exclude(text="", letters="").order_by("start", "pk")
 
 
 def _read_rows(passages: QuerySet[Passage], fields: Sequence[str], include_hypotheses: bool) -> Iterable[Row]:

@@ -34,6 +34,7 @@ EXPORTED_MODELS = {
 }
 OMITTED_MODELS = {
     "Job": "unfinished decoding is queued again",
+    "Modification": "describes what this site has shown to harvesters",
     "ReviewProgress": "derived from the passages",
     "AccessGrant": "holds visitors' contact details and secret links of this site",
     "Upload": "a transfer in progress",
