@@ -2,22 +2,23 @@
 
 from typing import Any
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.db.models.functions import ExtractYear, Lower
 
-from ingest.access import Viewer, get_visible_recordings
+from ingest.access import OPERATOR, Viewer, get_visible_recordings
+from ingest.headings import COLLECTION_KIND, get_headings
 from ingest.models import Recording, RecordingTerm, TermKind
 
 CATEGORIES = ("collection", *TermKind.values, "year")
 
 
-def count_recordings_by(category: str, viewer: Viewer, name_part: str = "") -> QuerySet[Any, dict[str, Any]]:
+def count_recordings_by(category: str, viewer: Viewer, name_part: str = "") -> QuerySet[Any, Any]:
     """Return rows of `name` and `recording_count`, in order of name.
 
     A name that only hidden recordings have is left out. `name_part` filters names other than years.
     """
     recordings = get_visible_recordings(viewer)
-    rows: QuerySet[Any, dict[str, Any]]
+    rows: QuerySet[Any, Any]
     if category == "year":
         rows = recordings.exclude(earliest_date=None).values(name=ExtractYear("earliest_date"))
         return rows.annotate(recording_count=Count("pk")).order_by("name")
@@ -42,3 +43,22 @@ def select_recordings(category: str, name: str, viewer: Viewer) -> QuerySet[Reco
         return recordings.filter(collection__name=name)
     links = RecordingTerm.objects.filter(term__kind=category, term__name=name)
     return recordings.filter(pk__in=links.values("recording_id"))
+
+
+def get_visible_headings(kind: str, viewer: Viewer) -> QuerySet[Any]:
+    """Return the collections or terms that a visible recording has. Librarians see unused ones too."""
+    if viewer == OPERATOR:
+        return get_headings(kind)
+    recordings = get_visible_recordings(viewer).filter(**{_get_heading_lookup(kind): OuterRef("pk")})
+    return get_headings(kind).filter(Exists(recordings))
+
+
+def count_heading_recordings(kind: str, heading_ids: list[int], viewer: Viewer) -> dict[int, int]:
+    """Return the number of visible recordings by heading id, for the headings that have any."""
+    lookup = _get_heading_lookup(kind)
+    recordings = get_visible_recordings(viewer).filter(**{f"{lookup}__in": heading_ids})
+    return dict(recordings.values_list(lookup).annotate(Count("pk", distinct=kind != COLLECTION_KIND)))
+
+
+def _get_heading_lookup(kind: str) -> str:
+    return "collection" if kind == COLLECTION_KIND else "term_links__term"

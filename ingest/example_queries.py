@@ -45,7 +45,7 @@ def _read_archive_version() -> Hashable:
 
 @lru_cache(maxsize=4)
 def _select_examples(configured_queries: Sequence[str], _archive_version: Hashable) -> list[str]:
-    examples = []
+    examples: list[str] = []
     for query in (configured_queries or _list_frequent_words())[:MAX_CANDIDATE_COUNT]:
         if len(examples) < EXAMPLE_COUNT and _has_hit(query):
             examples.append(query)
