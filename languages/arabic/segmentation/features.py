@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from struct import pack
 from zlib import crc32
 
@@ -11,6 +12,7 @@ import numpy as np
 # A template may look this many rows to either side.
 WINDOW = 3
 _BLOCK_ROW_COUNT = 2048
+_BUCKET_SHIFT = 14
 _TEMPLATE_PART = re.compile(r"([a-z_\d]+)([-+]\d)?")
 
 
@@ -64,7 +66,22 @@ class LinearModel:
         scores = np.empty((len(feature_keys), self.weights.shape[1]), np.float32)
         for start in range(0, len(scores), _BLOCK_ROW_COUNT):
             block = feature_keys[start : start + _BLOCK_ROW_COUNT].T
-            indexes = self.keys.searchsorted(block)
-            indexes[self.keys.take(indexes, mode="clip") != block] = len(self.keys)
+            indexes = self._find_indexes(block.ravel()).reshape(block.shape)
             scores[start : start + _BLOCK_ROW_COUNT] = self.weights.take(indexes, axis=0).sum(axis=0)
         return scores
+
+    def _find_indexes(self, queries: np.ndarray) -> np.ndarray:
+        """Return each query's row of `weights`. Keys are uniform, so a bucket scan beats binary search."""
+        indexes = self._bucket_starts.take(queries >> _BUCKET_SHIFT)
+        pending = np.flatnonzero(self.keys.take(indexes, mode="clip") < queries)
+        while len(pending):
+            indexes[pending] += 1
+            pending = pending[indexes[pending] < len(self.keys)]
+            pending = pending[self.keys[indexes[pending]] < queries[pending]]
+        indexes[self.keys.take(indexes, mode="clip") != queries] = len(self.keys)
+        return indexes
+
+    @cached_property
+    def _bucket_starts(self) -> np.ndarray:
+        counts = np.bincount(self.keys >> _BUCKET_SHIFT, minlength=1 << (32 - _BUCKET_SHIFT))
+        return (counts.cumsum() - counts).astype(np.int32)

@@ -86,7 +86,7 @@ class Splitter:
 
     def _look_up_analyses(self, key: str, spelling: str) -> list[Analysis]:
         attested = [build_analysis(cut.split("+")) for cut in self._lexicon.analyses.get(key, "").split()]
-        # Classical poetry attests the interrogative before any word, as in أ+كل, which modern speech does not.
+        # Classical poetry has the interrogative before any word, as in أ+كل. Modern speech does not.
         modern = [item for item in attested if "ا" not in item.proclitics or item in list_analyses(key)]
         return _apply_hamza(modern, spelling)
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from languages import LanguageError, registry
 from languages.arabic.segmentation.dialogue import Span, Unit, UnitType
+from languages.arabic.segmentation.features import LinearModel
 from languages.arabic.segmentation.json_output import write_json
 from languages.arabic.segmentation.model_files import SHIPPED_MODEL_DIRECTORY, load_segmenter
 from languages.arabic.segmentation.options import METHODS
@@ -171,3 +172,10 @@ def test_segmentation_is_not_part_of_the_analysis_version(monkeypatch):
     registry._hash_installation.__wrapped__()
     assert hashed_paths
     assert not any(path.is_relative_to(SHIPPED_MODEL_DIRECTORY.parent) for path in hashed_paths)
+
+
+def test_linear_model_scores_known_features_and_ignores_others():
+    keys = np.array([0, 5, 6, 70_000, 2**31], np.uint32)
+    model = LinearModel(keys, np.array([[1], [2], [4], [8], [16], [0]], np.float32), np.zeros((0, 0)))
+    rows = np.array([[0, 6, 7], [5, 70_000, 2**31], [1, 2**31 + 1, 2**32 - 1]], np.uint32)
+    assert model.score_rows(rows).tolist() == [[5], [26], [0]]
