@@ -20,7 +20,7 @@ from ingest.matching import compute_sibling_key, match_recording
 from ingest.metadata import MAX_TITLE_LENGTH, Metadata, clean_metadata
 from ingest.models import Access, JobPriority, Master, Recording, TranscriptStatus, User
 from ingest.models.audit import record_action
-from ingest.publishing import set_access
+from ingest.publishing import is_restricted, set_access
 from ingest.quality.summary import summarize_findings
 from ingest.sides import parse_side
 from ingest.supplied_transcripts import (
@@ -296,7 +296,9 @@ def _update_recording(recording: Recording, inspection: Inspection, options: Ing
     masters = {master.checksum: master for master in recording.masters.all()}
     change_language(recording, choose_language(inspection, options, recording))
     apply_metadata(recording, options.get_metadata(), options.user)
-    if options.publish:
+    if options.publish and is_restricted(recording):
+        inspection.notices.append("its access was restricted, and stays so; `raadi publish` changes that")
+    elif options.publish:
         set_access([recording], Access.PUBLIC, options.user)
     # A side's own transcript is stored last, and so replaces that part of the whole recording's.
     parts = [(inspection.transcript, [masters[file.checksum] for file in inspection.files])]
@@ -305,7 +307,7 @@ def _update_recording(recording: Recording, inspection: Inspection, options: Ing
         if transcript.segments:
             store_supplied_transcript(recording, transcript.segments, covered_masters)
             _check_transcript_end(transcript, covered_masters, inspection.notices)
-    companions = [inspection.group, *(file.source for file in inspection.files)]
+    companions: list[Source | SourceGroup] = [inspection.group, *(file.source for file in inspection.files)]
     for part, (_transcript, covered_masters) in zip(companions, parts, strict=True):
         store_companions(recording, part, covered_masters, inspection.notices, options.user)
     queue_transcription(recording, options.priority, options.user)

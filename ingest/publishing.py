@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from ingest.access import match_ended_embargo
 from ingest.errors import ArchiveError
-from ingest.models import Access, Recording, User
+from ingest.models import Access, AuditEntry, Recording, User
 from ingest.recording_updates import update_recordings
 from ingest.storage import compute_checksum
 
@@ -50,6 +50,13 @@ def set_access(
 def publish_recordings(recordings: Iterable[Recording], user: User | None) -> int:
     """Publish only the private ones, so that a bulk action cannot end a promised restriction by accident."""
     return set_access((item for item in recordings if item.access == Access.PRIVATE), Access.PUBLIC, user)
+
+
+def is_restricted(recording: Recording) -> bool:
+    """Return whether a person or a catalog withheld it, as opposed to its being private by default."""
+    if recording.access != Access.PRIVATE:
+        return recording.access != Access.PUBLIC
+    return AuditEntry.objects.filter(recording=recording, details__changes__has_key="access").exists()
 
 
 def set_download_permission(recordings: Iterable[Recording], allows_download: bool, user: User | None) -> int:

@@ -1,3 +1,4 @@
+import datetime
 import errno
 import hashlib
 
@@ -9,6 +10,7 @@ from ingest.errors import ArchiveError
 from ingest.models import Access, Job, Recording, TranscriptStatus
 from ingest.passages import append_passages, load_transcript
 from ingest.pipeline import IngestOptions, ingest_source
+from ingest.publishing import set_access
 from tests.ingest.factories import build_segment
 from tests.ingest.media import convert_audio, list_media_files, write_speech, write_transcribed_speech
 
@@ -124,3 +126,14 @@ def test_the_staging_files_of_a_killed_process_are_removed(archive, source):
     ingest_source(source, SOMALI)
 
     assert not abandoned_path.exists()
+
+
+@pytest.mark.parametrize("access", [Access.PRIVATE, Access.CATALOG_ONLY, Access.EMBARGOED])
+def test_ingesting_a_file_again_does_not_lift_a_restriction(source, access):
+    options = IngestOptions(language="so", publish=True)
+    set_access([ingest_source(source, options).recording], access, embargo_until=datetime.date.max)
+
+    outcome = ingest_source(source, options)
+
+    assert Recording.objects.get().access == access
+    assert "raadi publish" in outcome.notices[-1]
