@@ -23,13 +23,13 @@ def count_recordings_by(category: str, viewer: Viewer, name_part: str = "") -> Q
         rows = recordings.exclude(earliest_date=None).values(name=ExtractYear("earliest_date"))
         return rows.annotate(recording_count=Count("pk")).order_by("name")
     if category == "collection":
-        rows = recordings.exclude(collection=None).values(name=F("collection__name"))
+        recordings = recordings.filter(collection__name__icontains=name_part)
+        rows = recordings.values(name=F("collection__name"))
         count = Count("pk")
     else:
         links = RecordingTerm.objects.filter(term__kind=category, recording__in=recordings)
-        rows = links.values(name=F("term__name"))
+        rows = links.filter(term__name__icontains=name_part).values(name=F("term__name"))
         count = Count("recording_id", distinct=True)  # A person may have two roles in one recording.
-    rows = rows.filter(name__icontains=name_part) if name_part else rows
     return rows.annotate(recording_count=count).order_by(Lower("name"), "name")
 
 
