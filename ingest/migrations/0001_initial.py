@@ -26,6 +26,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "slug",
+                    models.SlugField(
+                        default=ingest.models.recording.generate_public_id, editable=False, unique=True
+                    ),
+                ),
                 ("name", models.CharField(max_length=255, unique=True, verbose_name="name")),
                 ("description", models.TextField(blank=True, verbose_name="description")),
                 (
