@@ -13,13 +13,16 @@ from asr.parallel import map_in_threads
 from asr.transcript import Segment
 from asr.voice_activity import SpeechWindow
 
-# The detector has heard no Somali, so the Somali decoder's mean word confidence speaks for it.
+# The detector has heard no Somali and takes some for Arabic, so the Somali decoder's mean word confidence
+# counts against that language.
+CONFUSED_LANGUAGE = "ar"
 NEUTRAL_CONFIDENCE, CONFIDENCE_WEIGHT = 0.35, 50.0
 MIN_WORD_COUNT = 3  # The confidence of fewer words says nothing about their language.
 FULL_EVIDENCE_DURATION = 3.0  # The evidence of a shorter window is scaled down.
-CONTINUITY_BONUS = 6.0
+CONTINUITY_BONUS = 4.0
+MIN_BLURRED_DURATION, MIN_BLURRED_EVIDENCE = 6.0, -15.0
 # Less than this lead over the next language, or a Somali confidence below neutral, is uncertain.
-MIN_CERTAIN_MARGIN = 6.0
+MIN_CERTAIN_MARGIN = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,9 @@ def analyze_window(recognizer: LetterRecognizer, window: SpeechWindow) -> list[A
     """The encoder mixes a window's frames, so the parts around a possible switch are encoded again."""
     scores = recognizer.acoustic_model.score_waveform(window.waveform)
     analysis = build_analysis(window, recognizer.build_segment(window, scores), scores)
-    if analysis.evidence and scores.class_scores is not None and (frame := find_switch(scores.class_scores)):
+    if not analysis.evidence or scores.class_scores is None:
+        return [analysis]
+    if (frame := find_switch(scores.class_scores)) or _may_hide_switch(analysis):
         parts = [item for part in split_window(window, frame) for item in analyze_window(recognizer, part)]
         if len({route.language_code for route in choose_languages(parts, recognizer.language.code)}) > 1:
             return parts
@@ -73,10 +78,17 @@ def build_analysis(window: SpeechWindow, segment: Segment, scores: AcousticScore
         return Analysis(window, segment, {})
     means = average_scores(scores.class_scores)
     evidence = {code: means[code] - means[OTHER] for code in DETECTED_LANGUAGES}
+    evidence[segment.language] = 0.0
     # A low confidence may mean a bad tape, so it is no evidence for another language.
-    evidence[segment.language] = CONFIDENCE_WEIGHT * max(_get_confidence(segment) - NEUTRAL_CONFIDENCE, 0)
+    evidence[CONFUSED_LANGUAGE] -= CONFIDENCE_WEIGHT * max(_get_confidence(segment) - NEUTRAL_CONFIDENCE, 0)
     scale = min(window.duration / FULL_EVIDENCE_DURATION, 1.0)
     return Analysis(window, segment, {code: scale * value for code, value in evidence.items()})
+
+
+def _may_hide_switch(analysis: Analysis) -> bool:
+    """Two languages can blur into a window that is weakly Somali throughout."""
+    evidence = max(analysis.evidence[code] for code in DETECTED_LANGUAGES)
+    return analysis.window.duration >= MIN_BLURRED_DURATION and MIN_BLURRED_EVIDENCE < evidence < 0
 
 
 def _get_confidence(segment: Segment) -> float:

@@ -1,18 +1,20 @@
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pytest
 
-from asr.acoustic_model import AcousticScores
+from asr.acoustic_model import AcousticModel, AcousticScores
 from asr.detection.detector import CLASSES, NON_SPEECH, OTHER, read_detector, write_detector
-from asr.detection.routing import Analysis, choose_languages
+from asr.detection.routing import Analysis, choose_languages, route_windows
 from asr.errors import ModelError
 from asr.recognizer import load_recognizer
 from asr.training.detector_recipe import train_detector
 from asr.transcript import Segment, Word
 from asr.voice_activity import SpeechWindow
 from tests.asr.decoder.posteriors import spell_log_probs
-from tests.asr.detection.mixed_program import install_models, write_program
+from tests.asr.detection.mixed_program import OFFSET_STEP, install_models, write_program
+from tests.asr.tiny_model import generate_bursts
 
 
 @pytest.fixture
@@ -39,6 +41,22 @@ def test_each_turn_is_decoded_in_its_language_even_inside_a_window(engine, tmp_p
     assert [run[0].start for _, run in turns] == pytest.approx([0, 2.5, 15.5, 18.5], abs=0.6)
     assert turns[2][1][0].text.startswith("نشرة") and turns[3][1][0].posteriors
     assert len(engine.encoded_durations) == 2
+
+
+def test_a_weakly_somali_window_is_split_at_its_pause(engine, tmp_path, monkeypatch):
+    score_waveform = AcousticModel.score_waveform
+
+    def blur_scores(self, waveform):
+        scores = score_waveform(self, waveform)
+        return replace(scores, class_scores=0 * scores.class_scores + scores.class_scores.mean(axis=0))
+
+    monkeypatch.setattr(AcousticModel, "score_waveform", blur_scores)
+    somali, french = generate_bursts(3.3), generate_bursts(3.4) + OFFSET_STEP
+    window = SpeechWindow(0, np.concatenate([somali, np.zeros(4800, np.float32), french]))
+    routes = list(route_windows(load_recognizer("so"), [window]))
+
+    assert [route.language_code for route in routes] == ["so", "fr"]
+    assert 3.3 <= routes[1].window.start <= 3.6
 
 
 def test_somali_alone_is_decoded_as_if_its_language_were_given(engine, tmp_path):
