@@ -1005,12 +1005,12 @@ class Migration(migrations.Migration):
                 ("public_modified_at", models.DateTimeField(null=True)),
                 ("is_withdrawn", models.BooleanField(default=False)),
                 ("public_id", models.CharField(blank=True, max_length=32)),
-                ("collection_id", models.BigIntegerField(null=True)),
+                ("collection_slug", models.CharField(blank=True, max_length=50)),
             ],
             options={
                 "indexes": [
                     models.Index(
-                        fields=["public_id", "public_modified_at", "collection_id", "is_withdrawn"],
+                        fields=["public_id", "public_modified_at", "collection_slug", "is_withdrawn"],
                         name="modification_harvest",
                     )
                 ],
