@@ -23,7 +23,7 @@ class Calibration:
     # The words of a transcript have the recognizer's confidences, which rarely come near 1.
     max_stem_threshold: float = 0.7
     # Hides only words such as those that music and other languages are decoded to.
-    max_word_threshold: float = 0.1
+    max_word_threshold: float = 0.2
 
     def compute_confidence(self, letter_count: int, cost: float) -> float:
         return compute_probability(self.bias + self.letter_weight * letter_count - self.cost_weight * cost)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from languages import get_language
 from search.backends.base import Backend
 from search.calibration import Calibration
-from search.candidates import choose_budget, retrieve_candidates
+from search.candidates import STRICT_THRESHOLD, choose_budget, retrieve_candidates
 from search.clauses import All, Clause, Sum
 from search.concordance import Concordance
 from search.documents import ArchiveLoader, RecordingSummary, Visibility
@@ -33,6 +33,7 @@ from search.suggestions import correct_spelling
 # Up to this many text matches are all evaluated by the matcher, which hides unlikely ones and ranks by
 # confidence. Beyond it the backend's order and count stand, and only the requested page is evaluated.
 MAX_VERIFIED_COUNT = 20
+MAX_VERIFIED_COUNT_IN_SMALL_ARCHIVE = 100
 MAX_VERIFIED_COUNT_WITH_THRESHOLD = 500
 # With more text matches than this, phonetic matches would rank too low for anyone to reach them.
 MAX_TEXT_COUNT_FOR_PHONETIC_SEARCH = 200
@@ -92,9 +93,7 @@ class _Search:
     def build_response(self) -> SearchResponse:
         request = self.request
         page = slice(request.offset, request.offset + request.limit)
-        max_verified_count = (
-            MAX_VERIFIED_COUNT_WITH_THRESHOLD if request.min_confidence else MAX_VERIFIED_COUNT
-        )
+        max_verified_count = self._get_max_verified_count()
         clause = (
             self.match_clause if self.sort_field else self._exclude_rejected(build_ranking_clause(self.query))
         )
@@ -112,13 +111,12 @@ class _Search:
             facet_clause: Clause = select_recordings(text_ids)
             entries = entries[page]
         else:
-            explicit_thresholds = self.thresholds if request.min_confidence else NO_THRESHOLDS
-            phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, explicit_thresholds))
+            phonetic_entries = self._sort_entries(self._load_entries(phonetic_ids, self.thresholds))
             phonetic_ids = [entry.recording.id for entry in phonetic_entries]
             phonetic_count, facet_clause = len(phonetic_ids), self.match_clause
             page_ids = self._merge_ids(text_ids, phonetic_ids, page.stop)[page]
             # The default thresholds must not hide a recording that the backend has counted.
-            entries = self._load_entries(page_ids, self.thresholds, explicit_thresholds)
+            entries = self._load_entries(page_ids, self.thresholds, keeps_unlikely=not request.min_confidence)
         return SearchResponse(
             results=tuple(self._build_results(entries)),
             text_count=text_count,
@@ -130,6 +128,13 @@ class _Search:
                 if text_count
                 else correct_spelling(request.query, self.query, self.backend, self.restriction)
             ),
+        )
+
+    def _get_max_verified_count(self) -> int:
+        if self.request.min_confidence:
+            return MAX_VERIFIED_COUNT_WITH_THRESHOLD
+        return (
+            MAX_VERIFIED_COUNT_IN_SMALL_ARCHIVE if self.threshold < STRICT_THRESHOLD else MAX_VERIFIED_COUNT
         )
 
     def _restrict_clause(self, clause: Clause) -> Clause:
@@ -203,10 +208,12 @@ class _Search:
         clause = self._restrict_clause(Sum((self.match_clause, select_recordings(phonetic_ids))))
         return self.backend.search_recordings(clause, limit, self.sort_field).ids
 
-    def _load_entries(self, recording_ids: Sequence[int], *threshold_choices: Thresholds) -> list[_Entry]:
+    def _load_entries(
+        self, recording_ids: Sequence[int], thresholds: Thresholds, *, keeps_unlikely: bool = False
+    ) -> list[_Entry]:
         """Match each recording that the database still shows to the viewer, keeping their order.
 
-        A recording gets the first of `threshold_choices` under which it matches.
+        With `keeps_unlikely`, one that matches only below `thresholds` keeps its best hit per leaf.
         """
         if not recording_ids:
             return []
@@ -219,10 +226,12 @@ class _Search:
         entries = []
         for pk in filter(recordings.__contains__, recording_ids):
             evidence = self.evidence.get_evidence(pk)
-            for thresholds in threshold_choices:
-                if match := match_recording(self.query, concordances[pk], evidence, thresholds):
-                    entries.append(_Entry(recordings[pk], concordances[pk], match))
-                    break
+            match = match_recording(self.query, concordances[pk], evidence, thresholds)
+            if not match and keeps_unlikely:
+                match = match_recording(self.query, concordances[pk], evidence, NO_THRESHOLDS)
+                match = match and match._replace(occurrences=[group[:1] for group in match.occurrences])
+            if match:
+                entries.append(_Entry(recordings[pk], concordances[pk], match))
         return entries
 
     def _sort_entries(self, entries: list[_Entry]) -> list[_Entry]:

@@ -31,3 +31,4 @@ def backend(request, archive):
 def ranking_mode(request, monkeypatch):
     if request.param == "backend order":
         monkeypatch.setattr(engine, "MAX_VERIFIED_COUNT", 0)
+        monkeypatch.setattr(engine, "MAX_VERIFIED_COUNT_IN_SMALL_ARCHIVE", 0)

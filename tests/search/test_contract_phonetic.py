@@ -2,7 +2,7 @@
 
 import pytest
 
-from search import candidates
+from search import candidates, engine
 from search.request import Filters
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_hits, find_titles, search
@@ -75,7 +75,7 @@ def test_default_threshold_rises_with_the_searched_duration():
 def test_unlikely_words_of_the_transcript_are_hidden_in_a_large_archive():
     create_recording(build_decoded_segment("buurta", confidence=0.95), title="inflected")
     create_recording(build_segment("kalluun", confidence=0.05), title="unsure")
-    create_recording(build_segment("dabayl", confidence=0.2), title="shown")
+    create_recording(build_segment("dabayl", confidence=0.25), title="shown")
     create_recording("dhulka", title="supplied")
     queries = ("buuraha", "buur", "kalluun", "dhulal")
     assert [find_titles(query) for query in queries] == [
@@ -88,6 +88,15 @@ def test_unlikely_words_of_the_transcript_are_hidden_in_a_large_archive():
     assert [find_titles(query) for query in queries] == [[], ["inflected"], [], ["supplied"]]
     assert find_titles("dabayl") == ["shown"]
     assert find_titles("buuraha", min_confidence=0.3) == ["inflected"]
+
+
+def test_counted_recording_with_only_unlikely_hits_shows_its_best_one(monkeypatch):
+    monkeypatch.setattr(engine, "MAX_VERIFIED_COUNT", 0)
+    unlikely = build_segment("roob roob", confidence=0.05)
+    create_recording(unlikely, "roob", "roob", duration=100 * 3600.0)
+    create_recording(unlikely)
+    confidences = [[hit.confidence for hit in result.hits] for result in search("roob").results]
+    assert confidences == [[1.0, 1.0], [0.05]]
 
 
 def test_imported_text_is_matched_by_near_spelling():
