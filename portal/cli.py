@@ -18,6 +18,7 @@ COMMAND_SUMMARIES = {
     "publish": "Make recordings visible to visitors.",
     "unpublish": "Hide recordings from visitors.",
     "password": "Set the password of a staff account, such as a lost administrator's.",
+    "token": "Create, list and revoke API tokens.",
     "export": "Write the catalog, or a BagIt bag of recordings.",
     "verify": "Check the archive's files, database and search index.",
     "quality": "Print the faults found in recordings' audio.",

@@ -16,7 +16,9 @@ READ_HEADERS = {
 PREFLIGHT_HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Methods": ", ".join(READ_METHODS),
-    "Access-Control-Allow-Headers": "Accept, Content-Type, If-None-Match, If-Range, Range",
+    "Access-Control-Allow-Headers": (
+        "Accept, Cache-Control, Content-Type, If-None-Match, If-Range, Pragma, Range"
+    ),
     "Access-Control-Max-Age": "86400",
 }
 

@@ -21,9 +21,15 @@ class ResponsePolicyMiddleware(MiddlewareMixin):
 
 
 class TextCompressionMiddleware(GZipMiddleware):
-    """Leaves audio alone: compression would invalidate its byte ranges."""
+    """Leaves audio alone: compression would invalidate its byte ranges.
+
+    It also skips streams: Django makes each chunk a gzip member, and many clients read only the first.
+    """
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.get("Content-Type", "").startswith(("audio/", "font/", "image/png", "image/webp")):
+        is_binary = response.get("Content-Type", "").startswith(
+            ("audio/", "font/", "image/png", "image/webp")
+        )
+        if is_binary or response.streaming:
             return response
         return super().process_response(request, response)

@@ -20,6 +20,7 @@ MEDIA_ROOT = RAADI_HOME / "media"
 INDEX_DIRECTORY = RAADI_HOME / "index"
 LOCK_DIRECTORY = RAADI_HOME / "locks"
 PUBLIC_URL = get_public_url()
+ADMIN_EMAIL = os.environ.get("RAADI_ADMIN_EMAIL", "").strip()
 _watch_directory = os.environ.get("RAADI_WATCH_DIRECTORY", "").strip()
 WATCH_DIRECTORY = Path(_watch_directory).expanduser().resolve() if _watch_directory else None
 WATCH_LANGUAGE = os.environ.get("RAADI_WATCH_LANGUAGE", "").strip()
@@ -109,8 +110,11 @@ TIME_ZONE = "UTC"
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "portal.api.openapi.OperationSchema",
     "UNAUTHENTICATED_USER": None,
 }
+# Choices stay inline, where fields of one name but different values cannot collide.
+SPECTACULAR_SETTINGS = {"POSTPROCESSING_HOOKS": [], "COMPONENT_SPLIT_PATCH": False}
 
 LOGGING = {
     "version": 1,

@@ -25,6 +25,14 @@ MAX_HIT_COUNT = 10_000  # The product of limit and hit_limit.
 MAX_FILTER_VALUE_COUNT = 50
 
 
+class ParameterError(QueryError):
+    """`details` has a message for each invalid parameter."""
+
+    def __init__(self, details: dict[str, str]) -> None:
+        super().__init__(" ".join(f"Invalid {name}: {message}" for name, message in details.items()))
+        self.details = details
+
+
 def _create_filter_field() -> serializers.ListField:
     child = serializers.CharField(max_length=255, allow_blank=True, trim_whitespace=False)
     return serializers.ListField(child=child, default=list, max_length=MAX_FILTER_VALUE_COUNT)
@@ -83,8 +91,7 @@ def parse_search_request(parameters: QueryDict) -> SearchRequest:
         values = _SEARCH_PARAMETERS.run_validation(parameters)
     except serializers.ValidationError as error:
         details = serializers.as_serializer_error(error).items()
-        messages = (f"Invalid {name}: {_get_first_message(detail)}" for name, detail in details)
-        raise QueryError(" ".join(messages)) from None
+        raise ParameterError({name: _get_first_message(detail) for name, detail in details}) from None
     filters = {name: tuple(filter(None, value)) for name, value in values.items() if isinstance(value, list)}
     return SearchRequest(
         query=parameters.get("q", ""),

@@ -2,7 +2,6 @@
 
 import codecs
 import sys
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +9,7 @@ import click
 
 from languages import Language, LanguageError, get_language
 from languages.corpus import decode_lines, read_corpus_lines
+from languages.line_analyses import analyze_line
 from languages.registry import get_spelling_path
 from languages.spelling import write_spelling_rows
 from languages.spelling_learner import learn_spelling_rows
@@ -40,7 +40,7 @@ def text_command() -> None:
     """Normalize text, or show its roots, stems or phones."""
 
 
-def _add_line_command(name: str, description: str, analyze: Callable[[Language, str], Iterable[str]]) -> None:
+def _add_line_command(name: str, description: str) -> None:
     @text_command.command(
         name, help=f"{description}\n\nReads FILES or stdin; writes one line per input line."
     )
@@ -52,35 +52,15 @@ def _add_line_command(name: str, description: str, analyze: Callable[[Language, 
         is_interactive = output.isatty()
         for stream in files or (sys.stdin.buffer,):
             for line in decode_lines(stream, getattr(stream, "name", "<stdin>"), encoding):
-                output.write(f"{' '.join(filter(None, analyze(language, line)))}\n".encode())
+                output.write(f"{' '.join(analyze_line(name, language, line))}\n".encode())
                 if is_interactive:
                     output.flush()
 
 
-_add_line_command(
-    "normalize",
-    "Print canonical spellings, with numbers as words.",
-    lambda language, line: (token.text for token in language.normalize_text(line)),
-)
-_add_line_command(
-    "stems",
-    "Print the stem of each normalized word.",
-    lambda language, line: (language.stem_word(token.text) for token in language.normalize_text(line)),
-)
-_add_line_command(
-    "roots",
-    "Print the roots of each word, joined with '-'.",
-    lambda language, line: (
-        "-".join(language.extract_roots(token.text)) for token in language.expand_text(line)
-    ),
-)
-_add_line_command(
-    "phones",
-    "Print the IPA phones of each word, separated by spaces.",
-    lambda language, line: (
-        " ".join(language.phonetize_word(token.text)) for token in language.expand_text(line)
-    ),
-)
+_add_line_command("normalize", "Print canonical spellings, with numbers as words.")
+_add_line_command("stems", "Print the stem of each normalized word.")
+_add_line_command("roots", "Print the roots of each word, joined with '-'.")
+_add_line_command("phones", "Print the IPA phones of each word, separated by spaces.")
 
 
 @text_command.command("learn-spelling")

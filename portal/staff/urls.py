@@ -18,6 +18,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("settings/", include("portal.staff.site_settings")),
     path("editor/<slug:public_id>/", include("portal.staff.editor.urls")),
     path("review/", include("portal.staff.review")),
+    path("tokens/", include("portal.staff.tokens")),
     path("upload/", include("portal.staff.uploads.urls")),
     path("vocabulary/", include("portal.staff.vocabulary")),
 ]

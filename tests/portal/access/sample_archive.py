@@ -94,6 +94,7 @@ def build_archive(is_index_current=True):
     grant_access(grant, 1, None)
     arguments = {
         "account_id": User.objects.create(username="colleague").pk,
+        "collection_slug": recordings["public"].collection.slug,
         "entry_id": save_vocabulary_entry("so", "Obokh", ["Obock"]).pk,
         "grant_id": grant.pk,
         "heading_id": Term.objects.filter(kind="person").first().pk,
@@ -132,5 +133,7 @@ def list_urls(sample, recordings=None):
                 arguments = (
                     sample.arguments | {"public_id": recording and recording.public_id} | route.arguments
                 )
+                if "chapter_id" in parameters:
+                    arguments["chapter_id"] = recording.chapters.get().pk
                 path = reverse(name, kwargs={parameter: arguments[parameter] for parameter in parameters})
                 yield name, route, state, f"{path}?{route.query.format(**arguments)}".removesuffix("?")

@@ -12,6 +12,7 @@ from ingest.indexing import drain_outbox
 from ingest.models import Access, Collection, Role, Term
 from ingest.publishing import set_access
 from ingest.redactions import add_redaction
+from ingest.tokens import create_token
 from tests.portal.access import sample_archive
 from tests.portal.access.routes import ROUTES, Rule
 from tests.portal.access.sample_archive import MARKERS, REDACTED_WORD, build_archive, list_patterns, list_urls
@@ -135,16 +136,28 @@ def test_every_route_is_classified():
 
 
 @pytest.mark.parametrize(
-    ("actor_name", "is_index_current"), [*((name, True) for name in ACTORS), ("visitor", False)]
+    ("actor_name", "is_index_current", "has_token"),
+    [
+        *((name, True, False) for name in ACTORS),
+        ("visitor", False, False),
+        ("transcriber", True, True),
+        ("librarian", True, True),
+    ],
 )
-def test_each_route_gives_exactly_the_expected_access(create_client, actor_name, is_index_current):
+def test_each_route_gives_exactly_the_expected_access(create_client, actor_name, is_index_current, has_token):
     actor, sample = ACTORS[actor_name], build_archive(is_index_current)
     client = create_client(actor_name, sample)
+    if has_token:
+        client = Client(headers={"Authorization": f"Bearer {create_token(client.user, 'Matrix', None)}"})
     failures, reached_names, allowed_names = [], set(), set()
     for name, route, state, url in list_urls(sample):
+        if has_token and not name.startswith("api-"):
+            continue
         response, writes = list_writes(client, "GET", url)
         text, is_allowed = read_response(response), actor.is_allowed(route.rule, state)
         secrets = [word for word in list_secrets(actor, sample, route.rule) if word not in url]
+        if route.reports_withdrawals:
+            secrets = list(set(secrets) - {item.public_id for item in sample.recordings.values()})
         problems = [f"shows {word}" for word in secrets if word in text]
         if writes:
             problems.append(f"GET runs {writes[0]}")
@@ -244,11 +257,11 @@ def test_redacted_words_and_sound_change_no_byte_of_a_response(client):
 def test_unpublishing_applies_to_the_next_request(client):
     sample = build_archive()
     recordings = {"public": sample.recordings["public"]}
-    urls = [
-        url
+    urls = {
+        url: route
         for _name, route, _state, url in list_urls(sample, recordings)
         if route.rule in (Rule.ANYONE, Rule.METADATA, Rule.CONTENT)
-    ]
+    }
     pattern = re.compile("|".join(MARKERS["public"]))
     responses = {url: client.get(url) for url in urls}  # Fills any cache.
     assert sum(bool(pattern.search(read_response(item))) for item in responses.values()) > 10
@@ -258,4 +271,7 @@ def test_unpublishing_applies_to_the_next_request(client):
     for url, previous in responses.items():
         response = client.get(url, headers={"If-None-Match": previous.get("ETag", '""')})
         assert not pattern.search(read_response(response)), url
-        assert recordings["public"].public_id not in url or is_denied(response), url
+        if recordings["public"].public_id in url:
+            assert (
+                'status="deleted"' in response.text if urls[url].reports_withdrawals else is_denied(response)
+            ), url
