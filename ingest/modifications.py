@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import CharField, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from ingest.access import VISITOR, get_playable_recordings, get_visible_recordings
@@ -72,11 +73,12 @@ def _stamp_public_changes(recording_ids: Sequence[int], datestamp: datetime.date
         changed_count += listed_rows.update(public_modified_at=datestamp, is_withdrawn=True)
     if visible_ids:
         recording = Recording.objects.filter(pk=OuterRef("pk"))
+        slug = Coalesce("collection__slug", Value(""), output_field=CharField())
         changed_count += Modification.objects.filter(pk__in=visible_ids).update(
             public_modified_at=datestamp,
             is_withdrawn=False,
             public_id=Subquery(recording.values("public_id")),
-            collection_id=Subquery(recording.values("collection_id")),
+            collection_slug=Subquery(recording.values(slug=slug)),
         )
     return changed_count
 

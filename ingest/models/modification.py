@@ -15,13 +15,13 @@ class Modification(models.Model):
     public_modified_at = models.DateTimeField(null=True)  # Null if they never could.
     is_withdrawn = models.BooleanField(default=False)
     public_id = models.CharField(max_length=32, blank=True)
-    collection_id = models.BigIntegerField(null=True)
+    collection_slug = models.CharField(max_length=50, blank=True)
 
     class Meta:
         # It covers a harvest's order and filters.
         indexes = [
             models.Index(
-                fields=["public_id", "public_modified_at", "collection_id", "is_withdrawn"],
+                fields=["public_id", "public_modified_at", "collection_slug", "is_withdrawn"],
                 name="modification_harvest",
             )
         ]

@@ -43,6 +43,8 @@ class TranscriptStatus(models.TextChoices):
 
 
 class Collection(models.Model):
+    # Its id for harvesters. Unlike the name and the primary key, it survives a rename and a restore.
+    slug = models.SlugField(unique=True, default=generate_public_id, editable=False)
     name = models.CharField(_("name"), max_length=255, unique=True)
     description = models.TextField(_("description"), blank=True)
     # For its recordings that have no language of their own when they are transcribed.

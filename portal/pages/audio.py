@@ -23,6 +23,7 @@ from ingest.access import get_playable_recordings
 from ingest.audio_stream import CONTENT_TYPE, AudioStream, build_audio_stream
 from ingest.usage import record_play
 from portal.byte_ranges import parse_range
+from portal.cors import allow_anonymous_reads
 from portal.log_filters import AbortedResponseError
 from portal.pages.lookup import get_playable_recording
 from portal.pages.media_fragments import TimeRange, parse_time, parse_time_range
@@ -34,6 +35,7 @@ ACCESS_CHECK_INTERVAL = 1.0
 OPENING_RANGES = ("", "bytes=0-", "bytes=0-1")  # Safari sends the last.
 
 
+@allow_anonymous_reads
 @require_safe
 def serve_audio(request: HttpRequest, public_id: str) -> HttpResponseBase:
     """With `start`, the file begins at that time, which saves a player the round trips of a seek."""

@@ -18,6 +18,7 @@ from ingest.passages import load_transcript
 from ingest.searching import search_archive
 from ingest.unit_lines import CAPTION_FORMATS, cut_lines_at_units
 from portal.api.parameters import parse_search_request
+from portal.cors import allow_anonymous_reads
 from portal.pages.catalog_record import list_fields
 from portal.pages.lookup import get_playable_recording, get_visible_recording
 from portal.pages.media_fragments import TimeRange, parse_time_range
@@ -54,12 +55,14 @@ def show_recording(request: HttpRequest, public_id: str) -> HttpResponse:
     }
     if is_playable:
         context |= _build_content_context(request, recording)
+        context["manifest_url"] = build_absolute_url(request, reverse("iiif:manifest", args=[public_id]))
         if context["time_range"]:
             context["preview_url"] += f"?t={context['time_range']}"
     status = 400 if isinstance(context.get("error"), QueryError) else 200
     return render(request, "pages/recording.html", context, status=status)
 
 
+@allow_anonymous_reads
 @require_safe
 def download_transcript(request: HttpRequest, public_id: str, format_name: str) -> HttpResponse:
     recording = get_playable_recording(request, public_id)

@@ -57,13 +57,14 @@ def write_pbcore(entries: Sequence[CatalogEntry]) -> bytes:
     return serialize_xml(root).encode("utf-8")
 
 
-def build_description_document(entry: CatalogEntry) -> Element:
-    """The elements follow the order that the schema requires."""
+def build_description_document(entry: CatalogEntry, *, page_url: str = "", audio_url: str = "") -> Element:
+    """The elements follow the order that the schema requires. `audio_url` is that of an MP3 file."""
     metadata = entry.metadata
     document = etree.Element(f"{{{NAMESPACE}}}pbcoreDescriptionDocument", nsmap={None: NAMESPACE})  # type: ignore[dict-item]
     _add_text(document, "pbcoreAssetDate", metadata.date)
     _add_text(document, "pbcoreIdentifier", metadata.identifier, source="Local")
     _add_text(document, "pbcoreIdentifier", entry.public_id, source=PUBLIC_ID_SOURCE)
+    _add_text(document, "pbcoreIdentifier", page_url, source="URL")
     _add_text(document, "pbcoreTitle", metadata.title, titleType="Main")
     for code, title in (metadata.other_titles or {}).items():
         _add_text(document, "pbcoreTitle", title, titleType="Translation", titleTypeAnnotation=code)
@@ -93,6 +94,8 @@ def build_description_document(entry: CatalogEntry) -> Element:
         _add_instantiation(
             document, name, "Digital", mimetypes.guess_type(name)[0] or "application/octet-stream"
         )
+    if audio_url:
+        _add_instantiation(document, f"{entry.public_id}.mp3", "Digital", "audio/mpeg", audio_url)
     level, embargo_until = entry.access or ("", None)
     values = (metadata.language, join_values(metadata.other_languages or ()), level, str(embargo_until or ""))
     for header, value in zip(ANNOTATION_HEADERS, values, strict=True):
@@ -111,11 +114,13 @@ def _add_text(parent: Element, name: str, text: str | None, **attributes: str) -
         _add_element(parent, name, **attributes).text = text
 
 
-def _add_instantiation(document: Element, identifier: str, kind: str, format_name: str) -> None:
+def _add_instantiation(
+    document: Element, identifier: str, kind: str, format_name: str, location: str = ""
+) -> None:
     instantiation = _add_element(document, "pbcoreInstantiation")
     _add_text(instantiation, "instantiationIdentifier", identifier, source=SOURCE)
     _add_text(instantiation, f"instantiation{kind}", format_name)
-    _add_element(instantiation, "instantiationLocation")
+    _add_element(instantiation, "instantiationLocation").text = location or None
 
 
 def _read_document(document: Element) -> Iterator[tuple[str, str]]:

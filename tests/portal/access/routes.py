@@ -57,7 +57,7 @@ ROUTES = {
     "api-recording": Route(METADATA),
     "api-recording-restoration": Route(LIBRARIAN),
     "api-recording-suggestions": Route(CONTENT),
-    "api-recordings": Route(ANYONE),
+    "api-recordings": [Route(ANYONE), Route(ANYONE, "updated_since=2000-01-01", reports_withdrawals=True)],
     "api-redaction": Route(LIBRARIAN, arguments={"redaction_id": 1}),
     "api-redactions": Route(LIBRARIAN),
     "api-revision-restoration": Route(CORRECTION, arguments={"revision_id": 1}),
