@@ -1036,7 +1036,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="recording",
             index=models.Index(
-                fields=["collection", "deleted_at", "access", "embargo_until"], name="recording_collection"
+                fields=["collection", "deleted_at", "access", "embargo_until", "duration"],
+                name="recording_collection",
             ),
         ),
         migrations.AddIndex(
