@@ -128,7 +128,8 @@ class Recording(models.Model):
             ),
             # Counting a collection's visible recordings reads no row.
             models.Index(
-                fields=["collection", "deleted_at", "access", "embargo_until"], name="recording_collection"
+                fields=["collection", "deleted_at", "access", "embargo_until", "duration"],
+                name="recording_collection",
             ),
         ]
 
