@@ -104,7 +104,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en"
 # Each language is named in its own words.
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("so", "Soomaali"), ("ar", "العربية")]
-LOCALE_PATHS = [PACKAGE_ROOT / "portal" / "locale"]
+# The second directory translates Django's own messages where Django's catalogs do not.
+LOCALE_PATHS = [PACKAGE_ROOT / "portal" / "locale", PACKAGE_ROOT / "portal" / "locale" / "django"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

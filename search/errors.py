@@ -9,6 +9,20 @@ class QueryError(SearchError):
     """A query or a search parameter is invalid or exceeds a limit. HTTP status 400."""
 
 
+class QueryLengthError(QueryError):
+    def __init__(self, character_count: int, limit: int) -> None:
+        super().__init__(f"The query has {character_count:,} characters; the limit is {limit:,}.")
+        self.character_count = character_count
+        self.limit = limit
+
+
+class TermCountError(QueryError):
+    def __init__(self, term_count: int, limit: int) -> None:
+        super().__init__(f"The query has {term_count} terms; the limit is {limit}.")
+        self.term_count = term_count
+        self.limit = limit
+
+
 class BackendError(SearchError):
     """The index cannot be reached, read or written. HTTP status 503.
 

@@ -2,7 +2,7 @@
 
 import re
 
-from search.errors import QueryError
+from search.errors import QueryLengthError, TermCountError
 from search.query import And, Leaf, Node, Not, Or, Scope, split_words
 
 MAX_QUERY_LENGTH = 1000
@@ -35,12 +35,12 @@ def parse_query(text: str, *, require_all_terms: bool = True) -> Node:
 
 def check_query_limits(text: str) -> None:
     if len(text) > MAX_QUERY_LENGTH:
-        raise QueryError(f"The query has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}.")
+        raise QueryLengthError(len(text), MAX_QUERY_LENGTH)
     # Only an operator between two operands is discounted.
     syntax = r"(?<=\S)\s+(?:OR|AND)\s+(?=\S)|\b(?:title|speaker|collection):(?=\S)|(?<=[\"”»])~[0-9]+"
     term_count = len(split_words(re.sub(syntax, " ", text)))
     if term_count > MAX_TERM_COUNT:
-        raise QueryError(f"The query has {term_count} terms; the limit is {MAX_TERM_COUNT}.")
+        raise TermCountError(term_count, MAX_TERM_COUNT)
 
 
 def _build_operand(match: re.Match[str]) -> Node | None:

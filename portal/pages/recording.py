@@ -23,6 +23,7 @@ from portal.pages.catalog_record import list_fields
 from portal.pages.lookup import get_playable_recording, get_visible_recording
 from portal.pages.media_fragments import TimeRange, parse_time_range
 from portal.pages.playback import compute_playback_start, encode_hit_parameters
+from portal.pages.search_errors import describe_search_error
 from portal.pages.sharing import quote_range
 from portal.pages.site import SiteIdentity, build_absolute_url
 from portal.pages.structured_data import serialize_audio_object
@@ -110,6 +111,7 @@ def _build_content_context(request: HttpRequest, recording: Recording) -> dict[s
     return {
         "query": query,
         "error": error,
+        "error_message": describe_search_error(error) if error else "",
         "hits": hits,
         "hit_count": hit_count,
         "hit_parameters": hit_parameters,

@@ -4,22 +4,27 @@ import re
 import pytest
 from babel.messages.pofile import read_po
 from django.conf import settings
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.password_validation import password_validators_help_texts
+from django.utils import translation
 
 from ingest.indexing import drain_outbox
+from ingest.models import User
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import follow_link, list_texts, parse_page
 
 LANGUAGE_CODES = [code for code, _name in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
-PUBLIC_SOURCES = ("templates/base.html", "templates/pages/", "templates/parts/", "portal/pages/")
+CATALOG_PATHS = [path for root in settings.LOCALE_PATHS for path in sorted(root.glob("*/LC_MESSAGES/*.po"))]
 TAG = re.compile(r"</?[a-z][^>]*>")
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf%]|\{\w+\}")
+
+parametrize_catalogs = pytest.mark.parametrize(
+    "path", CATALOG_PATHS, ids=lambda path: "/".join(path.parts[-4:-2])
+)
 
 
-def get_catalog_path(code):
-    return settings.LOCALE_PATHS[0] / code / "LC_MESSAGES" / "django.po"
-
-
-def read_catalog(code):
-    with get_catalog_path(code).open("rb") as file:
+def read_catalog(path):
+    with path.open("rb") as file:
         return read_po(file)
 
 
@@ -27,13 +32,13 @@ def list_forms(value):
     return [value] if isinstance(value, str) else list(value)
 
 
-@pytest.mark.parametrize("code", LANGUAGE_CODES)
-def test_the_compiled_catalog_matches_its_source(code):
+@parametrize_catalogs
+def test_the_compiled_catalog_matches_its_source(path):
     """`python scripts/update_translations.py` compiles it."""
-    with get_catalog_path(code).with_suffix(".mo").open("rb") as file:
+    with path.with_suffix(".mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)._catalog
     expected = {}
-    for message in read_catalog(code):
+    for message in read_catalog(path):
         if message.id and not message.fuzzy and list_forms(message.string)[0]:
             key = (f"{message.context}\x04" if message.context else "") + list_forms(message.id)[0]
             for index, form in enumerate(list_forms(message.string)):
@@ -42,20 +47,61 @@ def test_the_compiled_catalog_matches_its_source(code):
     assert {key: form for key, form in compiled.items() if key} == expected
 
 
-@pytest.mark.parametrize("code", LANGUAGE_CODES)
-def test_public_strings_are_translated_with_their_markup_and_marked_as_model_made(code):
-    catalog = read_catalog(code)
-    messages = [
-        message
-        for message in catalog
-        if any(path.startswith(PUBLIC_SOURCES) for path, _line in message.locations)
-    ]
+@parametrize_catalogs
+def test_every_entry_is_translated_with_its_placeholders_and_markup_and_marked_as_model_made(path):
+    catalog = read_catalog(path)
+    messages = [message for message in catalog if message.id]
 
-    assert "Model-made" in catalog.header_comment and len(messages) > 100
+    assert "Model-made" in catalog.header_comment and messages
     for message in messages:
-        for form in list_forms(message.string):
-            assert form and not message.fuzzy, message.id
-            assert sorted(TAG.findall(form)) == sorted(TAG.findall(list_forms(message.id)[0])), message.id
+        source = list_forms(message.id)[-1]
+        for index, form in enumerate(list_forms(message.string)):
+            assert form and not message.fuzzy, source
+            assert sorted(TAG.findall(form)) == sorted(TAG.findall(source)), source
+            mismatches = set(PLACEHOLDER.findall(form)) ^ set(PLACEHOLDER.findall(source))
+            # The Arabic forms for zero, one and two express the count without a numeral.
+            may_omit_count = message.pluralizable and catalog.locale.language == "ar" and index < 3
+            assert mismatches <= ({"%(count)s"} if may_omit_count else set()), source
+
+
+def test_every_language_has_a_catalog_with_the_same_entries():
+    paths = [settings.LOCALE_PATHS[0] / code / "LC_MESSAGES" / "django.po" for code in LANGUAGE_CODES]
+
+    assert len({frozenset((entry.context, entry.id) for entry in read_catalog(path)) for path in paths}) == 1
+
+
+@pytest.mark.parametrize("code", LANGUAGE_CODES)
+@pytest.mark.parametrize("passwords", [("", ""), ("12345", "12345"), ("one", "two")])
+def test_the_messages_of_django_password_forms_are_translated(code, passwords):
+    def collect_messages(language_code):
+        with translation.override(language_code):
+            data = {"new_password1": passwords[0], "new_password2": passwords[1]}
+            form = SetPasswordForm(User(username="12345"), data)
+            errors = [error for field_errors in form.errors.values() for error in field_errors]
+            assert errors
+            return {*errors, *(str(field.label) for field in form), *password_validators_help_texts()}
+
+    assert collect_messages(code) & collect_messages("en") == set()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected_message"),
+    [
+        ({"q": "a" * 1001}, "La requête compte 1\xa0001 caractères, et la limite est de 1\xa0000."),
+        ({"q": "a " * 65}, "La requête compte 65 termes, et la limite est de 64."),
+        ({"q": "roob", "date_from": "mai"}, "saisissez une date comme 1978"),
+    ],
+)
+def test_an_invalid_search_is_explained_in_the_page_language(archive, client, parameters, expected_message):
+    response = client.get("/fr/search/", parameters)
+
+    assert response.status_code == 400 and expected_message in response.text
+
+
+def test_an_invalid_search_within_a_recording_is_explained_in_the_page_language(archive, client):
+    response = client.get(f"/fr{create_recording('roob').get_absolute_url()}", {"q": "a " * 65})
+
+    assert response.status_code == 400 and "La requête compte 65 termes" in response.text
 
 
 @pytest.mark.parametrize(
