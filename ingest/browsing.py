@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import ExtractYear, Lower
 
 from ingest.access import OPERATOR, Viewer, get_visible_recordings
@@ -47,10 +47,11 @@ def select_recordings(category: str, name: str, viewer: Viewer) -> QuerySet[Reco
 
 def get_visible_headings(kind: str, viewer: Viewer) -> QuerySet[Any]:
     """Return the collections or terms that a visible recording has. Librarians see unused ones too."""
+    has_heading = Q(**{_get_heading_lookup(kind): OuterRef("pk")})
+    is_visible = Q(Exists(get_visible_recordings(viewer).filter(has_heading)))
     if viewer == OPERATOR:
-        return get_headings(kind)
-    recordings = get_visible_recordings(viewer).filter(**{_get_heading_lookup(kind): OuterRef("pk")})
-    return get_headings(kind).filter(Exists(recordings))
+        is_visible |= ~Exists(Recording.objects.filter(has_heading))
+    return get_headings(kind).filter(is_visible)
 
 
 def count_heading_recordings(kind: str, heading_ids: list[int], viewer: Viewer) -> dict[int, int]:

@@ -42,7 +42,7 @@ def save_chapter(chapter: Chapter, user: User | None = None) -> None:
     validate_time_range(chapter.recording, chapter.start, MAX_TIME)
     _clean_chapter(chapter)
     if not chapter.title:
-        raise CurationError(_("A chapter needs a title."))
+        raise CurationError(_("A chapter needs a title."), "title")
     chapter.save()
     mirror_chapters(chapter.recording)
     record_action(user, "save_chapter", chapter.recording, start=chapter.start, title=chapter.title)

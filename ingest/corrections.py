@@ -190,7 +190,9 @@ def _validate_edit(recording: Recording, edit: SegmentEdit) -> Segment:
     start, end = round(edit.start, 3), round(edit.end, 3)
     validate_time_range(recording, start, end)
     if edit.language and not LANGUAGE_CODE.fullmatch(edit.language):
-        raise CurationError(_("“%(code)s” is not a language code.") % {"code": edit.language[:40]})
+        raise CurationError(
+            _("“%(code)s” is not a language code.") % {"code": edit.language[:40]}, "language"
+        )
     language_code = get_language(edit.language or recording.language).code
     speaker = clean_text(edit.speaker, MAX_SPEAKER_LENGTH) or None
     return Segment(start, end, clean_text(edit.text, MAX_TEXT_LENGTH), language_code, speaker=speaker)

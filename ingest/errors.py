@@ -36,3 +36,7 @@ class BagError(ArchiveError):
 
 class CurationError(ArchiveError):
     """A correction, redaction, chapter, suggestion or vocabulary entry is invalid."""
+
+    def __init__(self, message: str, field_name: str = "") -> None:
+        super().__init__(message)
+        self.field_name = field_name

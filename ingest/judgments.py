@@ -36,7 +36,7 @@ def judge_hit(
     validate_time_range(recording, start, end)
     query_key = compute_query_key(clean_text(query, MAX_KEY_LENGTH))[:MAX_KEY_LENGTH]
     if not query_key:
-        raise CurationError(_("The query has no word."))
+        raise CurationError(_("The query has no word."), "query_key")
     recording.hit_judgments.filter(query_key=query_key, start__lt=end, end__gt=start).delete()
     action = "confirm_hit" if is_correct else "reject_hit"
     record_action(user, action, recording, query=query_key, start=start, end=end)

@@ -30,10 +30,10 @@ def create_suggestion(
     """Propose `text` for the segment at `start`. The caller checks that the visitor may read it."""
     passage = _select_passages(recording, start).exclude(text="").first()
     if passage is None:
-        raise CurationError(_("The transcript has no segment at that time. Reload the page."))
+        raise CurationError(_("The transcript has no segment at that time. Reload the page."), "start")
     text, comment = clean_text(text, MAX_TEXT_LENGTH), clean_text(comment, MAX_COMMENT_LENGTH)
     if not text or (text.split() == passage.text.split() and not comment):
-        raise CurationError(_("Change the text or add a comment."))
+        raise CurationError(_("Change the text or add a comment."), "text")
     pending = recording.suggestions.filter(status=SuggestionStatus.PENDING)
     if duplicate := pending.filter(start=passage.start, text=text, comment=comment).first():
         return duplicate

@@ -12,10 +12,12 @@ def validate_time_range(recording: Recording, start: float, end: float) -> None:
     if not 0 <= start < end <= MAX_TIME:
         raise CurationError(
             _("The start (%(start)s s) must not be negative, and must be before the end (%(end)s s).")
-            % {"start": start, "end": end}
+            % {"start": start, "end": end},
+            "end" if start >= 0 else "start",
         )
     if recording.duration and start >= recording.duration:
         raise CurationError(
             _("The start (%(start)s s) is after the end of the recording (%(duration).1f s).")
-            % {"start": start, "duration": recording.duration}
+            % {"start": start, "duration": recording.duration},
+            "start",
         )

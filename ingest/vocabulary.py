@@ -50,7 +50,7 @@ def save_vocabulary_entry(
     language = get_language(language_code)
     text = clean_text(text, MAX_TEXT_LENGTH)
     if not language.code or not language.tokenize_text(text):
-        raise CurationError(_("An entry needs a language and at least one word."))
+        raise CurationError(_("An entry needs a language and at least one word."), "text")
     replaced_id = replaced_entry.pk if replaced_entry else None
     if replaced_entry:
         replaced_entry.delete()
@@ -62,7 +62,8 @@ def save_vocabulary_entry(
             spellings.setdefault(compute_query_key(variant), variant)
     entry.variants = list(spellings.values())[1:]
     if len(entry.variants) > MAX_VARIANT_COUNT:
-        raise CurationError(_("An entry can have at most %(limit)d variants.") % {"limit": MAX_VARIANT_COUNT})
+        message = _("An entry can have at most %(limit)d variants.") % {"limit": MAX_VARIANT_COUNT}
+        raise CurationError(message, "variants")
     entry.save()
     entry.keys.all().delete()
     VocabularyKey.objects.bulk_create(VocabularyKey(entry=entry, query_key=key) for key in spellings)

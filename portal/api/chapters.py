@@ -6,7 +6,14 @@ from django.http import Http404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.chapters import delete_chapter, list_chapters, list_public_chapters, save_chapter
+from ingest.chapters import (
+    MAX_SUMMARY_LENGTH,
+    MAX_TITLE_LENGTH,
+    delete_chapter,
+    list_chapters,
+    list_public_chapters,
+    save_chapter,
+)
 from ingest.models import Chapter, Recording, Role
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer, TextListField
@@ -24,8 +31,8 @@ class ChapterSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     start = SecondsField()
     end = serializers.FloatField(read_only=True)
-    title = serializers.CharField()
-    summary = serializers.CharField(allow_blank=True, default="")
+    title = serializers.CharField(max_length=MAX_TITLE_LENGTH)
+    summary = serializers.CharField(allow_blank=True, default="", max_length=MAX_SUMMARY_LENGTH)
     keywords = TextListField(default=list, max_length=1000)
 
 

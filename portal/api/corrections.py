@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from ingest.corrections import SegmentEdit, get_speech_passages, read_snapshots, save_correction
 from ingest.models import PassageState, Recording, Revision, RevisionKind, Role
 from ingest.passages import CompletePassage, load_complete_passages
-from ingest.redactions import add_redaction, remove_redaction
+from ingest.redactions import MAX_REASON_LENGTH, add_redaction, remove_redaction
 from ingest.revisions import restore_revision
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
@@ -55,7 +55,7 @@ class RedactionSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     start = SecondsField()
     end = SecondsField()
-    reason = serializers.CharField(allow_blank=True, default="")
+    reason = serializers.CharField(allow_blank=True, default="", max_length=MAX_REASON_LENGTH)
 
 
 class RedactionListSerializer(serializers.Serializer):

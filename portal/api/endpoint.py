@@ -21,6 +21,7 @@ from rest_framework.views import APIView
 from ingest.models import Role, User
 from ingest.tokens import find_token_account
 from portal.api import problems
+from portal.api.lookup import get_correctable_recording
 from portal.api.throttling import consume_request_limit
 from portal.cors import READ_METHODS, allow_anonymous_reads
 from portal.rate_limiting import RateLimit
@@ -58,6 +59,8 @@ def declare_operation(**fields: Any) -> Callable[[Handler], Handler]:
             if operation.query:
                 inputs["query"] = operation.query().run_validation(request.query_params)
             if operation.body:
+                if "public_id" in path_values:
+                    view.check_recording(path_values["public_id"])
                 inputs["body"] = operation.body().run_validation(view.read_body())
             if handler.__name__ == "get" or not (view.locked_model and "If-Match" in request.headers):
                 return _build_response(handler(view, request, **path_values, **inputs), operation.status)
@@ -106,6 +109,10 @@ class Endpoint(APIView):
             raise exceptions.NotAuthenticated("Send a token in the header `Authorization: Bearer TOKEN`.")
         if not self.user.has_role(role):
             raise exceptions.PermissionDenied(f"This needs the role {role}, not {self.user.role}.")
+
+    def check_recording(self, public_id: str) -> None:
+        """Refuse an edit before its body is read, so that a 404 does not depend on the body."""
+        get_correctable_recording(self.user, public_id)
 
     def read_body(self) -> Any:
         # Reading the body applies Django's size limit, which a streaming parser would bypass.

@@ -10,7 +10,7 @@ from django.http import Http404, JsonResponse
 from rest_framework import exceptions, serializers
 
 from ingest.corrections import ConflictError
-from ingest.errors import ArchiveError, MetadataError
+from ingest.errors import ArchiveError, CurationError, MetadataError
 from ingest.uploads.receiving import OffsetError
 from portal.api.parameters import ParameterError
 from search.errors import BackendError, QueryError
@@ -51,7 +51,7 @@ def convert_error(error: Exception) -> JsonResponse:
             return _describe_fields(error.details)
         case QueryError():
             return build_problem(400, str(error), errors=[{"field": "q", "detail": str(error)}])
-        case MetadataError():
+        case MetadataError() | CurationError() if error.field_name:
             return _describe_fields({error.field_name: str(error)})
         case OffsetError():
             return build_problem(409, str(error), offset=error.offset)

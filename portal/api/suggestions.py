@@ -7,8 +7,15 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from ingest.corrections import MAX_TEXT_LENGTH
 from ingest.models import Role, Suggestion, SuggestionStatus
-from ingest.suggestions import accept_suggestion, create_suggestion, reject_suggestion
+from ingest.suggestions import (
+    MAX_COMMENT_LENGTH,
+    MAX_CONTRIBUTOR_LENGTH,
+    accept_suggestion,
+    create_suggestion,
+    reject_suggestion,
+)
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
 from portal.api.pagination import PageParameters, describe_page, paginate
@@ -25,9 +32,9 @@ class SuggestionSerializer(StrictSerializer):
     start = SecondsField(help_text="The start of the segment.")
     end = serializers.FloatField(read_only=True)
     original_text = serializers.CharField(read_only=True)
-    text = serializers.CharField()
-    comment = serializers.CharField(allow_blank=True, default="")
-    contributor = serializers.CharField(allow_blank=True, default="")
+    text = serializers.CharField(max_length=MAX_TEXT_LENGTH)
+    comment = serializers.CharField(max_length=MAX_COMMENT_LENGTH, allow_blank=True, default="")
+    contributor = serializers.CharField(max_length=MAX_CONTRIBUTOR_LENGTH, allow_blank=True, default="")
     status = serializers.ChoiceField(SuggestionStatus.values, read_only=True)
     created_at = serializers.DateTimeField(read_only=True)
 
@@ -42,6 +49,9 @@ class DecisionSerializer(StrictSerializer):
 
 
 class RecordingSuggestionsView(Endpoint):
+    def check_recording(self, public_id: str) -> None:
+        get_playable_recording(self.request._request, public_id)
+
     @declare_operation(
         role=Role.TRANSCRIBER, body=SuggestionSerializer, response=SubmissionSerializer, status=201
     )

@@ -18,7 +18,7 @@ MAX_TEXT_LENGTH = 100_000
 
 class TextSerializer(StrictSerializer):
     text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=MAX_TEXT_LENGTH)
-    language = serializers.CharField()
+    language = serializers.CharField(help_text="A code or a name, such as `so`.")
     analysis = serializers.ChoiceField(tuple(LINE_ANALYSES), default="normalize")
 
 

@@ -8,20 +8,25 @@ from rest_framework.request import Request
 
 from ingest.metadata import clean_value
 from ingest.models import Role, User, VocabularyEntry
-from ingest.vocabulary import delete_vocabulary_entry, find_vocabulary_entries, save_vocabulary_entry
+from ingest.vocabulary import (
+    MAX_TEXT_LENGTH,
+    delete_vocabulary_entry,
+    find_vocabulary_entries,
+    save_vocabulary_entry,
+)
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer, TextListField
 from portal.api.pagination import PageParameters, describe_page, paginate
 
 
 class VocabularyParameters(PageParameters):
-    q = serializers.CharField(default="", max_length=100, help_text="Part of a spelling.")
+    q = serializers.CharField(default="", max_length=MAX_TEXT_LENGTH, help_text="Part of a spelling.")
 
 
 class EntrySerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     language = serializers.CharField()
-    text = serializers.CharField()
+    text = serializers.CharField(max_length=MAX_TEXT_LENGTH)
     variants = TextListField(default=list, max_length=1000)
 
 

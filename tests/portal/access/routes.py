@@ -26,6 +26,7 @@ class Route:
     query: str = ""
     arguments: dict = field(default_factory=dict)
     is_reachable: bool = True  # False if the sample archive lacks its object, so that all get 404.
+    write_rule: Rule | None = None  # Allows writes to some who may not read the route.
     reports_withdrawals: bool = False  # It gives the id, and nothing else, of what was once public.
 
 
@@ -37,7 +38,7 @@ ROUTES = {
     "api-assignments": Route(STAFF),
     "api-audio": Route(CONTENT),
     "api-chapter": Route(CORRECTION),
-    "api-chapters": [Route(CONTENT), Route(CORRECTION, "include_withheld=true")],
+    "api-chapters": [Route(CONTENT, write_rule=CORRECTION), Route(CORRECTION, "include_withheld=true")],
     "api-chunk": Route(LIBRARIAN, arguments={"index": 0}),
     "api-clip": Route(CONTENT, "t=0.5,3"),
     "api-collection": Route(ANYONE),
@@ -56,7 +57,7 @@ ROUTES = {
     "api-missing": Route(ANYONE, arguments={"name": "missing"}, is_reachable=False),
     "api-recording": Route(METADATA),
     "api-recording-restoration": Route(LIBRARIAN),
-    "api-recording-suggestions": Route(CONTENT),
+    "api-recording-suggestions": Route(STAFF),
     "api-recordings": [Route(ANYONE), Route(ANYONE, "updated_since=2000-01-01", reports_withdrawals=True)],
     "api-redaction": Route(LIBRARIAN, arguments={"redaction_id": 1}),
     "api-redactions": Route(LIBRARIAN),

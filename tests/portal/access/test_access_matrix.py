@@ -169,6 +169,8 @@ def test_each_route_gives_exactly_the_expected_access(create_client, actor_name,
                 reached_names.add(name)
             elif route.rule != Rule.LIBRARIAN or state is None:  # Some librarian routes take one state only.
                 problems.append(f"is refused with {response.status_code}")
+        elif has_token and route.write_rule and actor.is_allowed(route.write_rule, state):
+            problems += [] if is_denied(response) else [f"GET answers {response.status_code}"]
         else:
             problems += check_refusal(client, url, route, response, secrets)
         failures += [f"{name} ({state}) {problem}" for problem in problems]
@@ -206,7 +208,7 @@ def take_snapshot(client, sample, recordings=None):
     for name, route, state, url in list_urls(sample, recordings):
         if route.rule in (Rule.METADATA, Rule.CONTENT) if recordings else route.rule == Rule.ANYONE:
             body = b"".join(client.get(url)).decode("latin-1")
-            if state:
+            if recordings:
                 body = body.replace(recordings[state].public_id, "")
             key = (name, route.query, repr(route.arguments))
             snapshot[key] = re.sub(r'value="\w{64}"|\d{4}-\d\d-\d\dT[\d:.]+', "", body)

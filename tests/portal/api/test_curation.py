@@ -46,6 +46,10 @@ def test_a_redaction_withholds_words_and_chapters(client, librarian, transcriber
     assert client.get(url).json()["chapters"] == [chapter]
     assert (chapter["title"], chapter["end"]) == ("Cimilo", recording.duration)
 
+    assert list_error_fields(librarian.post(url, {"start": 99, "title": "Dhammaad"})) == ["start"]
+    assert list_error_fields(librarian.post(get_url(recording, "redactions/"), {"start": 9, "end": 8})) == [
+        "end"
+    ]
     redaction = librarian.post(get_url(recording, "redactions/"), {"start": 9, "end": 11}).json()
     assert (client.get(url).json()["chapters"], count_results(client, "roob")) == ([], 0)
     assert librarian.get(f"{url}?include_withheld=true").json()["chapters"] == [chapter]
@@ -58,6 +62,8 @@ def test_a_redaction_withholds_words_and_chapters(client, librarian, transcriber
 def test_an_accepted_suggestion_corrects_the_transcript(client, librarian, transcriber):
     recording = create_recording("roob")
     transcriber.post(get_url(recording, "suggestions/"), {"start": 0, "text": "abaar"})
+    private_url = get_url(create_recording("roob", access="private"), "suggestions/")
+    assert transcriber.post(private_url, {"start": 0, "text": "abaar"}).status_code == 404
     (suggestion,) = librarian.get("/api/v1/suggestions/").json()["results"]
     url = f"/api/v1/suggestions/{suggestion['id']}/decision/"
     assert librarian.post(url, {"is_accepted": True}).json()["status"] == "accepted"
