@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from search.schema import Level
 
 TIME_UNITS_PER_SECOND = 10
+_TYPE_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}  # NumPy's own codes differ between platforms.
 _ALIGNMENT = 8  # A memoryview cannot index an unaligned array.
 
 
@@ -56,7 +57,7 @@ def pack_concordance(
     for name, values in arrays.items():
         array = np.asarray(values, np.int64)
         array = array.astype(np.min_scalar_type(array.max(initial=0)))
-        entries[name] = (array.dtype.char, len(body), len(body) + array.nbytes)
+        entries[name] = (_TYPE_CODES[array.itemsize], len(body), len(body) + array.nbytes)
         body += array.tobytes() + bytes(-array.nbytes % _ALIGNMENT)
     header = json.dumps([entries, {field: f" {terms} " for field, terms in metadata.items()}]).encode()
     return b"".join([header, b" " * (-(len(header) + 1) % _ALIGNMENT), b"\n", body])

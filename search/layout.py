@@ -34,7 +34,9 @@ def analyze_passages(passages: Mapping[int, PassageText]) -> AnalyzedContent:
             builder.add_gap(1 if tier == previous_tier == "chapter" else MAX_SLOP + 1)
         builder.add_run([passage for _, passage in items], language_code)
         previous_tier = tier
-    columns = {name: np.concatenate(arrays or [[]]) for name, arrays in builder.columns.items()}
+    columns = {
+        name: np.concatenate(arrays or [np.zeros(0, np.int64)]) for name, arrays in builder.columns.items()
+    }
     return AnalyzedContent(builder.terms, Layout(list(passages), **columns), builder.passage_words)
 
 

@@ -38,7 +38,7 @@ class _Reader(NamedTuple):
     pointer_version: tuple[int, ...]
     metadata_path: Path  # Every commit and merge replaces this file.
     version: tuple[int, ...]
-    index: tantivy.Index
+    tantivy_index: tantivy.Index
 
 
 class EmbeddedBackend(Backend):
@@ -129,11 +129,11 @@ class EmbeddedBackend(Backend):
         """Return a searcher that sees the latest commit of any process."""
         with self._lock:
             try:
-                return self._refresh_reader(name).index.searcher()
+                return self._refresh_reader(name).tantivy_index.searcher()
             except FileNotFoundError:
                 # Another process may have replaced the generation since the pointer was read.
                 self._readers.pop(name, None)
-                return self._refresh_reader(name).index.searcher()
+                return self._refresh_reader(name).tantivy_index.searcher()
 
     def _refresh_reader(self, name: IndexName) -> _Reader:
         """In the usual case, two stat calls show that the open reader is current."""
@@ -145,7 +145,7 @@ class EmbeddedBackend(Backend):
             version = _identify_version(metadata_path)
             reader = _Reader(pointer_version, metadata_path, version, _open_index(metadata_path.parent))
         elif reader.version != (version := _identify_version(reader.metadata_path)):
-            reader.index.reload()
+            reader.tantivy_index.reload()
             reader = reader._replace(version=version)
         self._readers[name] = reader
         return reader
