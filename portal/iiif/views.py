@@ -13,6 +13,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from ingest.harvesting import get_audio_recordings, get_collections
 from ingest.models import Collection, Recording, Tier
+from portal.api.problems import BACKEND_RETRY_DELAY
 from portal.api.throttling import consume_request_limit
 from portal.cors import View, allow_anonymous_reads
 from portal.iiif.collections import build_archive, build_collection
@@ -23,8 +24,6 @@ from portal.public_urls import PublicUrls
 from portal.viewers import get_viewer
 from search.errors import BackendError, QueryError
 from search.request import Filters
-
-RETRY_AFTER_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ def serve_document(build_document: Callable[..., Document]) -> View:
             return _respond_with_error(400, str(error))
         except BackendError as error:
             logger.warning("%s %s", error, error.detail)
-            return _respond_with_error(503, str(error), RETRY_AFTER_SECONDS)
+            return _respond_with_error(503, str(error), BACKEND_RETRY_DELAY)
         except Http404:
             return _respond_with_error(404, "Not found.")
         # Ramp accepts only application/json, so JSON-LD goes to the clients that name it.

@@ -17,7 +17,7 @@ from portal.pages.site import SiteIdentity
 from portal.public_urls import PublicUrls
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/"
-PAGE_SIZES = {"ListRecords": 100, "ListIdentifiers": 500}
+PAGE_SIZES = {"ListRecords": 50, "ListIdentifiers": 500}
 DEFAULT_HOST = "raadi.localhost"
 
 Arguments = Mapping[str, str]

@@ -31,7 +31,7 @@ def answer_request(request: HttpRequest) -> HttpResponse:
     request_element = add_element(root, "request", urls.build_url("oai"))
     try:
         arguments = parse_arguments(request.POST if request.method == "POST" else request.GET)
-        request_element.attrib.update(arguments)
+        request_element.attrib.update(list(arguments.items()))
         VERB_HANDLERS[arguments["verb"]](add_element(root, arguments["verb"]), arguments, urls)
     except ProtocolError as error:
         del root[2:]

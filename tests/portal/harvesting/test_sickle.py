@@ -42,7 +42,7 @@ def test_sickle_harvests_each_record_once_during_edits_and_then_catches_up(porta
     for index, record in enumerate(records):
         counts[get_public_id(record)] += 1
         store_record(record)
-        if index % 100 == 50:  # Once per page, on both sides of the cursor.
+        if index % 100 == 25:  # The edited records are on both sides of the cursor.
             retitled, unpublished, deleted = (unedited.pop() for _index in range(3))
             apply_metadata(retitled, Metadata(title="Cusub", collection="Kale"), None)
             set_access([unpublished], Access.PRIVATE)
