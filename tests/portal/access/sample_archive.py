@@ -134,6 +134,6 @@ def list_urls(sample, recordings=None):
                     sample.arguments | {"public_id": recording and recording.public_id} | route.arguments
                 )
                 if "chapter_id" in parameters:
-                    arguments["chapter_id"] = recording.chapters.get().pk
+                    arguments["chapter_id"] = recording.chapters.get().pk if recording.pk else 0
                 path = reverse(name, kwargs={parameter: arguments[parameter] for parameter in parameters})
                 yield name, route, state, f"{path}?{route.query.format(**arguments)}".removesuffix("?")
