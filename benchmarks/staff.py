@@ -24,7 +24,6 @@ SYLLABLES = [consonant + vowel for consonant in "bdgklmnrswxy" for vowel in ("a"
 def generate_catalog(recording_count: int) -> None:
     """Each recording has a description, two people, two subjects and an audit entry."""
     from ingest.cataloging import create_recordings
-    from ingest.indexing import drain_outbox
     from ingest.metadata import Metadata, Person
 
     generator = random.Random(0)
@@ -44,7 +43,6 @@ def generate_catalog(recording_count: int) -> None:
         for index in range(recording_count)
     ]
     create_recordings(descriptions, None)
-    drain_outbox()
 
 
 def create_session() -> dict[str, str]:
@@ -110,7 +108,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as directory:
         os.environ["RAADI_HOME"] = directory
         open_archive()
+        from ingest.indexing import drain_outbox
+
         generate_catalog(recording_count)
+        drain_outbox()
         with (
             serve_portal(Path(directory)) as (process, url),
             httpx.Client(

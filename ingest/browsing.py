@@ -47,19 +47,14 @@ def select_recordings(category: str, name: str, viewer: Viewer) -> QuerySet[Reco
 
 def get_visible_headings(kind: str, viewer: Viewer) -> QuerySet[Any]:
     """Return the collections or terms that a visible recording has. Librarians see unused ones too."""
-    has_heading = Q(**{_get_heading_lookup(kind): OuterRef("pk")})
+    has_heading = Q(**{"collection" if kind == COLLECTION_KIND else "term_links__term": OuterRef("pk")})
     is_visible = Q(Exists(get_visible_recordings(viewer).filter(has_heading)))
     if viewer == OPERATOR:
-        is_visible |= ~Exists(Recording.objects.filter(has_heading))
+        is_visible |= ~Q(Exists(Recording.objects.filter(has_heading)))
     return get_headings(kind).filter(is_visible)
 
 
-def count_heading_recordings(kind: str, heading_ids: list[int], viewer: Viewer) -> dict[int, int]:
-    """Return the number of visible recordings by heading id, for the headings that have any."""
-    lookup = _get_heading_lookup(kind)
-    recordings = get_visible_recordings(viewer).filter(**{f"{lookup}__in": heading_ids})
-    return dict(recordings.values_list(lookup).annotate(Count("pk", distinct=kind != COLLECTION_KIND)))
-
-
-def _get_heading_lookup(kind: str) -> str:
-    return "collection" if kind == COLLECTION_KIND else "term_links__term"
+def count_collection_recordings(collection_ids: list[int], viewer: Viewer) -> dict[int, int]:
+    """Return the number of visible recordings by collection id, for the collections that have any."""
+    recordings = get_visible_recordings(viewer).filter(collection__in=collection_ids)
+    return dict(recordings.values_list("collection").annotate(Count("pk")))

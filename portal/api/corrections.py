@@ -46,8 +46,8 @@ class RevisionSerializer(serializers.Serializer):
     after = PassageSerializer(many=True)
 
     def to_representation(self, instance: Revision) -> Values:
-        values = {name: getattr(instance, name) for name in self.fields}
-        passages = {name: read_snapshots(values[name]) for name in ("before", "after")}
+        values = {name: getattr(instance, name) for name in ("id", "author", "created_at", "kind")}
+        passages = {name: read_snapshots(getattr(instance, name)) for name in ("before", "after")}
         return super().to_representation(values | passages)
 
 

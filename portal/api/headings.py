@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.browsing import count_heading_recordings, get_visible_headings
+from ingest.browsing import count_collection_recordings, get_visible_headings
 from ingest.headings import COLLECTION_KIND, save_heading
 from ingest.metadata import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, clean_value
 from ingest.models import Collection, Role, TermKind, User
@@ -22,7 +22,6 @@ class TermParameters(PageParameters):
 
 class TermSerializer(serializers.Serializer):
     name = serializers.CharField()
-    recording_count = serializers.IntegerField()
 
 
 class CollectionSerializer(StrictSerializer):
@@ -41,14 +40,16 @@ class TermsView(Endpoint):
     @declare_operation(query=TermParameters, response=describe_page(TermSerializer))
     def get(self, request: Request, query: Values) -> Any:
         """List the series, people, genres, subjects or places, by name."""
-        return _list_headings(request, query, query["kind"], TermSerializer)
+        rows = get_visible_headings(query["kind"], get_viewer(request._request))
+        return paginate(request, query, rows, lambda page: TermSerializer(page, many=True).data, "name")
 
 
 class CollectionsView(Endpoint):
     @declare_operation(query=PageParameters, response=describe_page(CollectionSerializer))
     def get(self, request: Request, query: Values) -> Any:
         """List the collections, by name."""
-        return _list_headings(request, query, COLLECTION_KIND, CollectionSerializer)
+        rows = get_visible_headings(COLLECTION_KIND, get_viewer(request._request))
+        return paginate(request, query, rows, lambda page: _serialize_collections(request, page), "name")
 
     @declare_operation(
         role=Role.LIBRARIAN, body=CollectionSerializer, response=CollectionSerializer, status=201
@@ -64,7 +65,7 @@ class CollectionView(Endpoint):
     @declare_operation(response=CollectionSerializer)
     def get(self, request: Request, collection_slug: str) -> Any:
         """Read a collection."""
-        return _serialize_collection(request, get_visible_collection(request, collection_slug))
+        return _serialize_collections(request, [get_visible_collection(request, collection_slug)])[0]
 
     @declare_operation(role=Role.LIBRARIAN, body=CollectionChangeSerializer, response=CollectionSerializer)
     def patch(self, request: Request, collection_slug: str, body: Values) -> Any:
@@ -77,26 +78,11 @@ def get_visible_collection(request: Request, collection_slug: str) -> Collection
     return get_object_or_404(collections, slug=collection_slug)
 
 
-def _list_headings(request: Request, query: Values, kind: str, serializer: Any) -> Any:
-    rows = get_visible_headings(kind, get_viewer(request._request))
-    return paginate(
-        request,
-        query,
-        rows,
-        lambda page: serializer(_add_counts(request, kind, page), many=True).data,
-        "name",
-    )
-
-
-def _add_counts(request: Request, kind: str, headings: list[Any]) -> list[Any]:
-    counts = count_heading_recordings(kind, [item.pk for item in headings], get_viewer(request._request))
-    for heading in headings:
-        heading.recording_count = counts.get(heading.pk, 0)
-    return headings
-
-
-def _serialize_collection(request: Request, collection: Collection) -> Any:
-    return CollectionSerializer(_add_counts(request, COLLECTION_KIND, [collection])[0]).data
+def _serialize_collections(request: Request, collections: list[Any]) -> Any:
+    counts = count_collection_recordings([item.pk for item in collections], get_viewer(request._request))
+    for collection in collections:
+        collection.recording_count = counts.get(collection.pk, 0)
+    return CollectionSerializer(collections, many=True).data
 
 
 def _save_collection(request: Request, collection: Collection, body: Values, user: User) -> Any:
@@ -104,4 +90,4 @@ def _save_collection(request: Request, collection: Collection, body: Values, use
     if body.get("language"):
         collection.language = clean_value("language", body["language"])
     save_heading(collection, user)
-    return _serialize_collection(request, collection)
+    return _serialize_collections(request, [collection])[0]

@@ -37,7 +37,7 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return (inspect.getdoc(self.handler) or "").partition("\n")[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         text = (inspect.getdoc(self.handler) or "").partition("\n")[2].strip()
         return f"{text}\n\nRole: {self.operation.role}.".strip() if self.operation.role else text
 

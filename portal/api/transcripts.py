@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpResponseBase
+from django.http import HttpResponseBadRequest, HttpResponseBase
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -88,6 +88,6 @@ class ClipView(Endpoint):
     def get(self, request: Request, public_id: str) -> HttpResponseBase:
         """Download a clip of a recording that allows downloads."""
         response = download_clip(request._request, public_id)
-        if response.status_code == 400:
+        if isinstance(response, HttpResponseBadRequest):
             raise serializers.ValidationError({"t": response.content.decode()})
         return response

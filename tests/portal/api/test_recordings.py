@@ -1,5 +1,6 @@
 import datetime
 import json
+import re
 
 import pytest
 
@@ -89,7 +90,7 @@ def test_updated_since_reports_corrections_and_withdrawals(client, librarian):
     assert list_ids(pages, "withdrawn") == get_ids(deleted)
 
 
-def test_collections_and_terms_count_only_visible_recordings(client, librarian):
+def test_collections_and_terms_cover_only_visible_recordings(client, librarian):
     create_recording(collection="Wararka", subjects=["Roob"])
     create_recording(collection="Wararka", subjects=["Roob", "Sir"], access=Access.PRIVATE)
     create_recording(collection="Sir", access=Access.PRIVATE)
@@ -99,7 +100,7 @@ def test_collections_and_terms_count_only_visible_recordings(client, librarian):
         return {item["name"]: item["recording_count"] for page in pages for item in page["results"]}
 
     assert count_recordings(client, "/api/v1/collections/") == {"Wararka": 1}
-    assert count_recordings(client, "/api/v1/terms/?kind=subject") == {"Roob": 1}
+    assert client.get("/api/v1/terms/?kind=subject").json()["results"] == [{"name": "Roob"}]
     assert count_recordings(librarian, "/api/v1/collections/?limit=1") == {"Sir": 1, "Wararka": 2}
     assert len(client.get("/api/v1/recordings/?collection=Wararka").json()["results"]) == 1
     url = f"/api/v1/collections/{Collection.objects.get(name='Sir').slug}/"
@@ -114,7 +115,12 @@ def test_transcripts_and_clips_equal_the_pages_downloads(client):
     for suffix in [*(f"transcript.{name}" for name in FORMAT_NAMES), "clip.mp3?t=1,2"]:
         response = client.get(get_url(recording, suffix), headers={"Accept": "text/vtt"})
         assert response.status_code == 200
-        assert b"".join(response) == b"".join(client.get(recording.get_absolute_url() + suffix))
+        page_response = client.get(recording.get_absolute_url() + suffix)
+        # An ELAN file records the second in which it was written.
+        content, expected = (
+            re.sub(rb' DATE="[^"]+"', b"", b"".join(item)) for item in (response, page_response)
+        )
+        assert content == expected
     assert list_error_fields(client.get(get_url(recording, "clip.mp3?t=9"))) == ["t"]
 
 
