@@ -10,6 +10,8 @@ from ingest.headings import COLLECTION_KIND, get_headings
 from ingest.models import Recording, RecordingTerm, TermKind
 
 CATEGORIES = ("collection", *TermKind.values, "year")
+# With fewer visible recordings, collecting their headings is faster than testing every heading.
+MAX_LISTED_ID_COUNT = 3000
 
 
 def count_recordings_by(category: str, viewer: Viewer, name_part: str = "") -> QuerySet[Any, Any]:
@@ -47,7 +49,16 @@ def select_recordings(category: str, name: str, viewer: Viewer) -> QuerySet[Reco
 
 def get_visible_headings(kind: str, viewer: Viewer) -> QuerySet[Any]:
     """Return the collections or terms that a visible recording has. Librarians see unused ones too."""
-    has_heading = Q(**{"collection" if kind == COLLECTION_KIND else "term_links__term": OuterRef("pk")})
+    lookup = "collection" if kind == COLLECTION_KIND else "term_links__term"
+    if viewer != OPERATOR:
+        recording_ids = list(
+            get_visible_recordings(viewer).values_list("pk", flat=True)[:MAX_LISTED_ID_COUNT]
+        )
+        if len(recording_ids) < MAX_LISTED_ID_COUNT:
+            return get_headings(kind).filter(
+                pk__in=Recording.objects.filter(pk__in=recording_ids).values(lookup)
+            )
+    has_heading = Q(**{lookup: OuterRef("pk")})
     is_visible = Q(Exists(get_visible_recordings(viewer).filter(has_heading)))
     if viewer == OPERATOR:
         is_visible |= ~Q(Exists(Recording.objects.filter(has_heading)))

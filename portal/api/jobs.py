@@ -45,8 +45,8 @@ class JobsView(Endpoint):
     def get(self, request: Request, query: Values) -> Any:
         """List the jobs, newest first."""
         lookups = {name: query[name] for name in ("status", "recording__public_id") if query.get(name)}
-        rows = Job.objects.filter(**lookups).prefetch_related("recording")
-        return paginate(request, query, rows, lambda page: JobSerializer(page, many=True).data, "-pk")
+        # Sorting only ids reads an index, and no row.
+        return paginate(request, query, Job.objects.filter(**lookups).only("pk"), _serialize_jobs, "-pk")
 
 
 class JobView(Endpoint):
@@ -76,3 +76,8 @@ class JobActionView(Endpoint):
         job = get_object_or_404(Job, pk=job_id)
         ACTIONS[action](job, self.user)
         return JobSerializer(job).data
+
+
+def _serialize_jobs(page: list[Job]) -> Any:
+    jobs = Job.objects.filter(pk__in=[job.pk for job in page]).select_related("recording").order_by("-pk")
+    return JobSerializer(jobs, many=True).data

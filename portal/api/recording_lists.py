@@ -54,7 +54,12 @@ def list_recordings(request: Request, query: Values) -> Values:
     if "updated_since" in query:
         return _list_changes(request, query, viewer)
     lookups = {lookup: query[name] for name, lookup in FILTER_LOOKUPS.items() if name in query}
-    return paginate_recordings(request, query, get_visible_recordings(viewer).filter(**lookups))
+    recordings = get_visible_recordings(viewer).filter(**lookups)
+    if lookups or viewer == OPERATOR:
+        return paginate_recordings(request, query, recordings)
+    # In a mostly private archive, finding a page among the recordings would read nearly all of them.
+    rows = get_public_modifications().filter(is_withdrawn=False).only("public_id")
+    return paginate(request, query, rows, lambda page: _load_records(request, page, recordings), "public_id")
 
 
 def paginate_recordings(request: Request, query: Values, recordings: QuerySet[Recording]) -> Values:

@@ -1,6 +1,6 @@
 """The routes under /api/v1/."""
 
-from django.urls import path
+from django.urls import path, re_path
 
 from portal.api import (
     chapters,
@@ -74,5 +74,5 @@ urlpatterns = [
     path("docs/", documentation.show_documentation, name="api-docs"),
     path("docs/<str:name>", documentation.serve_swagger_file, name="api-docs-file"),
     # A URL without its last slash does not match, so that it is redirected.
-    path("<path:name>/", documentation.MissingView.as_view(), name="api-missing"),
+    re_path(r"^(?P<name>[\s\S]+)/\Z", documentation.MissingView.as_view(), name="api-missing"),
 ]

@@ -90,7 +90,7 @@ def test_requests_are_limited_per_address_and_per_account(client, librarian, mon
 @pytest.mark.parametrize(
     ("path", "body", "expected_status"),
     [
-        ("missing/", "{}", 404),
+        ("mis%0Asing/", "{}", 404),
         ("search/", "{}", 405),
         ("recordings/", "{", 400),
         ("recordings/", "[" * 100_000, 400),

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ingest import browsing
 from ingest.corrections import SegmentEdit, save_correction
 from ingest.deletion import delete_recordings
 from ingest.formats import FORMAT_NAMES
@@ -90,7 +91,9 @@ def test_updated_since_reports_corrections_and_withdrawals(client, librarian):
     assert list_ids(pages, "withdrawn") == get_ids(deleted)
 
 
-def test_collections_and_terms_cover_only_visible_recordings(client, librarian):
+@pytest.mark.parametrize("id_count", [1, 10])
+def test_collections_and_terms_cover_only_visible_recordings(client, librarian, monkeypatch, id_count):
+    monkeypatch.setattr(browsing, "MAX_LISTED_ID_COUNT", id_count)
     create_recording(collection="Wararka", subjects=["Roob"])
     create_recording(collection="Wararka", subjects=["Roob", "Sir"], access=Access.PRIVATE)
     create_recording(collection="Sir", access=Access.PRIVATE)

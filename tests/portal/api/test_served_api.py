@@ -71,15 +71,13 @@ def test_schemathesis_finds_no_server_error_or_schema_mismatch(origin, librarian
     correction = {"replaced_ids": [], "segments": [{"start": 3, "end": 3.5, "text": "roob"}]}
     # Without these, almost every generated URL would be a 404.
     path_values = {
-        **{
-            name: sample.arguments[name]
-            for name in ("collection_slug", "entry_id", "job_id", "suggestion_id")
-        },
+        **{name: sample.arguments[name] for name in ("collection_slug", "entry_id", "suggestion_id")},
         "public_id": recording.public_id,
         "chapter_id": recording.chapters.get().pk,
         "revision_id": librarian.post(segments_url, correction).json()["id"],
         "upload_id": upload["id"],
         "index": 0,
+        "job_id": Job.objects.create(kind="store_upload").pk,
     }
     lines = [f'"path.{name}" = {value!r}' for name, value in path_values.items()]
     (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *lines]), "utf-8")
@@ -100,7 +98,7 @@ def test_schemathesis_finds_no_server_error_or_schema_mismatch(origin, librarian
             *("--header", f"Authorization: Bearer {librarian.secret}", "--seed", "1", "--phases", "fuzzing"),
             *(
                 "--max-examples",
-                os.environ.get("SCHEMATHESIS_EXAMPLES", "8"),
+                os.environ.get("SCHEMATHESIS_EXAMPLES", "25"),
                 "--generation-database",
                 "none",
             ),
