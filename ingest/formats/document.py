@@ -30,6 +30,8 @@ class Document:
 
 def clean_text(text: str) -> str:
     """Collapse whitespace and drop empty lines. Line breaks stay, because they may separate verse lines."""
+    if text.isascii() and text.isalnum():  # Writers call this for each word.
+        return text
     lines = (" ".join(line.split()) for line in clean_characters(text).splitlines())
     return "\n".join(filter(None, lines))
 
