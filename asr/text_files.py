@@ -3,7 +3,17 @@
 import chardet
 
 # Unicode, the Windows code pages for Western European languages and for Arabic, and GB2312's superset.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1256", "gb18030"]
+ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1256",
+    "gb18030",
+]
 
 
 def decode_text(content: bytes) -> str:

@@ -22,9 +22,9 @@ TARGET = 50  # Milliseconds.
 
 def generate_archive(recording_count: int) -> None:
     """Three quarters are public. Each has a finished job, and one has audio, a transcript and chapters."""
-    from ingest.chapters import replace_chapters
-    from ingest.indexing import drain_outbox
     from ingest.models import Access, Chapter, Job, OutboxEntry, Recording, Role, User
+    from ingest.retrieval.indexing import drain_outbox
+    from ingest.transcripts.chapters import replace_chapters
     from tests.ingest.factories import build_segment, create_recording
     from tests.portal.tones import attach_audio
 
@@ -117,8 +117,8 @@ def main() -> None:
         home_directory = arguments.home or Path(directory)
         os.environ["RAADI_HOME"] = str(home_directory)
         open_archive()
+        from ingest.administration.tokens import create_token
         from ingest.models import User
-        from ingest.tokens import create_token
 
         if not User.objects.exists():
             generate_archive(arguments.recordings)

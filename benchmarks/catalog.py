@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ingest.description.metadata import Metadata, Person
 from ingest.formats.catalog.entries import CatalogEntry
 from ingest.formats.catalog.writing import CATALOG_FORMATS
-from ingest.metadata import Metadata, Person
 
 VOCABULARY_PATH = Path(__file__).parents[1] / "languages" / "somali" / "spelling.tsv"
 

@@ -38,8 +38,8 @@ def create_archive(word_count: int) -> tuple[str, str]:
     """Return the editor's path and a librarian's session key."""
     from django.test import Client
 
-    from ingest.indexing import drain_outbox
     from ingest.models import Role, User
+    from ingest.retrieval.indexing import drain_outbox
     from tests.ingest.decoded import build_decoded_segment
     from tests.ingest.factories import create_recording
     from tests.portal.tones import attach_audio
@@ -62,7 +62,7 @@ def create_archive(word_count: int) -> tuple[str, str]:
 
 def measure_server_work(recording: "Recording") -> None:
     """CPU time, unlike the browser's timings, does not depend on what else the machine runs."""
-    from ingest.indexing import drain_outbox
+    from ingest.retrieval.indexing import drain_outbox
     from tests.ingest.decoded import correct_passage, list_passages
 
     durations = []

@@ -21,8 +21,8 @@ import psutil
 from numpy.typing import NDArray
 
 from asr.audio import probe_audio, read_audio_blocks, read_channel_blocks, read_waveform
-from ingest.packing import unpack_words
 from ingest.quality.analyzer import QualityAnalyzer
+from ingest.transcripts.packing import unpack_words
 from tests.asr.tiny_model import write_tiny_model
 from tests.portal.processes import query_database, run_raadi, start_raadi
 

@@ -53,10 +53,10 @@ SCROLL_SCRIPT = """async (frameCount) => {
 def build_archive(text_path: Path) -> str:
     """Return the long recording's public id."""
     open_archive()
-    from ingest.cataloging import create_recordings
-    from ingest.indexing import drain_outbox
-    from ingest.metadata import Metadata
+    from ingest.description.cataloging import create_recordings
+    from ingest.description.metadata import Metadata
     from ingest.models import Access, Recording
+    from ingest.retrieval.indexing import drain_outbox
     from tests.ingest.factories import build_segment, create_recording
     from tests.portal.tones import attach_audio
 

@@ -23,8 +23,8 @@ SYLLABLES = [consonant + vowel for consonant in "bdgklmnrswxy" for vowel in ("a"
 
 def generate_catalog(recording_count: int) -> None:
     """Each recording has a description, two people, two subjects and an audit entry."""
-    from ingest.cataloging import create_recordings
-    from ingest.metadata import Metadata, Person
+    from ingest.description.cataloging import create_recordings
+    from ingest.description.metadata import Metadata, Person
 
     generator = random.Random(0)
     words = ["".join(generator.choices(SYLLABLES, k=3)) for _ in range(5000)]
@@ -108,7 +108,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as directory:
         os.environ["RAADI_HOME"] = directory
         open_archive()
-        from ingest.indexing import drain_outbox
+        from ingest.retrieval.indexing import drain_outbox
 
         generate_catalog(recording_count)
         drain_outbox()

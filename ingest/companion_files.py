@@ -6,18 +6,18 @@ from pathlib import Path, PurePath
 
 from asr.tables import Row, Table
 from asr.transcript import Segment, shift_segment
-from ingest.cataloging import apply_metadata, fill_empty_metadata
-from ingest.chapters import list_chapters, replace_chapters
+from ingest.description.cataloging import apply_metadata, fill_empty_metadata
+from ingest.description.language_codes import find_named_language
+from ingest.description.metadata import Metadata
 from ingest.discovery import Source, SourceGroup
 from ingest.errors import CurationError, TranscriptError
 from ingest.formats import TRANSCRIPT_SUFFIXES, Document, read_document
 from ingest.formats.catalog.columns import guess_targets
 from ingest.formats.catalog.entries import parse_entries
-from ingest.language_codes import find_named_language
-from ingest.metadata import Metadata
 from ingest.models import Chapter, Master, PassageState, Recording, Tier, User
-from ingest.passages import CompletePassage, write_passages
 from ingest.supplied_transcripts import get_covered_range, store_supplied_transcript
+from ingest.transcripts.chapters import list_chapters, replace_chapters
+from ingest.transcripts.passages import CompletePassage, write_passages
 
 ANNOTATED_SUFFIXES = (".eaf", ".xml")  # ELAN and OHMS.
 

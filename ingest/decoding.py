@@ -4,14 +4,14 @@ import math
 from typing import TYPE_CHECKING
 
 from asr.transcript import Segment, shift_segment
-from ingest import jobs
-from ingest.job_context import JobContext
+from ingest.audio.relinking import check_online
+from ingest.jobs import job_queue
+from ingest.jobs.context import JobContext
 from ingest.models import Job, Master, Recording, TranscriptStatus
-from ingest.passages import lock_transcript, store_output
-from ingest.relinking import check_online
+from ingest.review.vocabulary import list_decoder_phrases
 from ingest.spoken_languages import get_decoded_language, store_detected_languages
 from ingest.transcription import update_transcript_status
-from ingest.vocabulary import list_decoder_phrases
+from ingest.transcripts.passages import lock_transcript, store_output
 
 if TYPE_CHECKING:
     from asr.recognizer import Recognizer
@@ -31,13 +31,13 @@ def decode_recording(context: JobContext) -> None:
         while masters := list(pending_masters.all()):
             _decode_master(context, recognizer, masters[0], sum(master.duration for master in masters))
         # One transaction, so that a side that is added meanwhile is either decoded here or queued anew.
-        with jobs.commit_chunk(job):
+        with job_queue.commit_chunk(job):
             lock_transcript(recording)
             if not pending_masters.exists():
                 model_name = recognizer.get_model_name(store_detected_languages(recording))
                 Recording.objects.filter(pk=recording.pk).update(model_name=model_name)
                 update_transcript_status(recording)
-                jobs.finish_job(job)
+                job_queue.finish_job(job)
                 return
 
 
@@ -69,7 +69,7 @@ def _commit_segments(job: Job, master: Master, segments: list[Segment], *, is_fi
     """Replace the old output up to the end of `segments`. Return False if the master is not pending."""
     recording = job.recording
     assert recording is not None
-    with jobs.commit_chunk(job):
+    with job_queue.commit_chunk(job):
         lock_transcript(recording)
         # An earlier side or a transcript may have been added since the last chunk.
         pending_masters = recording.masters.filter(pk=master.pk, transcript_status=TranscriptStatus.PENDING)

@@ -14,7 +14,7 @@ class NotATranscriptError(TranscriptError):
 
 
 class MetadataError(ArchiveError):
-    """A value of the ingest.metadata.Metadata field `field_name` is invalid."""
+    """A value of the ingest.description.metadata.Metadata field `field_name` is invalid."""
 
     def __init__(self, message: str, field_name: str) -> None:
         super().__init__(message)

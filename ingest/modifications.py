@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from ingest.access import VISITOR, get_playable_recordings, get_visible_recordings
 from ingest.bulk_rows import insert_rows
+from ingest.description.terms import split_into_batches
 from ingest.models import Modification, Recording
-from ingest.terms import split_into_batches
 
 
 def get_datestamp() -> datetime.datetime:

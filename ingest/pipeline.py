@@ -9,18 +9,19 @@ from django.db import transaction
 
 from asr.audio import AudioInfo, probe_audio
 from asr.model_selection import UNDETERMINED_LANGUAGE
-from ingest import storage
-from ingest.cataloging import DEFAULT_LANGUAGE, apply_metadata, fill_empty_metadata
+from ingest.administration.publishing import is_restricted, set_access
+from ingest.audio import storage
+from ingest.audio.master_files import build_master, repair_master_files, store_master_files
+from ingest.audio.master_order import insert_master
+from ingest.audio.tags import convert_tags
 from ingest.companion_files import store_companions
+from ingest.description.cataloging import DEFAULT_LANGUAGE, apply_metadata, fill_empty_metadata
+from ingest.description.metadata import MAX_TITLE_LENGTH, Metadata, clean_metadata
 from ingest.discovery import Source, SourceGroup
 from ingest.errors import ArchiveError
-from ingest.master_files import build_master, repair_master_files, store_master_files
-from ingest.master_order import insert_master
 from ingest.matching import compute_sibling_key, match_recording
-from ingest.metadata import MAX_TITLE_LENGTH, Metadata, clean_metadata
 from ingest.models import Access, JobPriority, Master, Recording, TranscriptStatus, User
 from ingest.models.audit import record_action
-from ingest.publishing import is_restricted, set_access
 from ingest.quality.summary import summarize_findings
 from ingest.sides import parse_side
 from ingest.supplied_transcripts import (
@@ -29,7 +30,6 @@ from ingest.supplied_transcripts import (
     read_supplied_transcript,
     store_supplied_transcript,
 )
-from ingest.tags import convert_tags
 from ingest.transcription import change_language, queue_transcription
 from languages import get_language
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from asr.errors import SpeechError
 from ingest.errors import ArchiveError
-from ingest.job_context import JobContext
+from ingest.jobs.context import JobContext
 
 StageCallback = Callable[[float, str], None]  # Receives the position in the stage, and the current item.
 

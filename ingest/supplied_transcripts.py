@@ -9,12 +9,12 @@ from pathlib import Path
 from django.db import transaction
 
 from asr.transcript import Segment, Word, shift_segment
-from ingest import jobs
 from ingest.errors import NotATranscriptError, TranscriptError
 from ingest.formats import read_document
-from ingest.job_kinds import ALIGN
+from ingest.jobs import job_queue
+from ingest.jobs.kinds import ALIGN
 from ingest.models import JobPriority, Master, Recording, TranscriptStatus, User
-from ingest.passages import store_output
+from ingest.transcripts.passages import store_output
 from languages import get_language
 
 # Such a file may hold notes or metadata, so an unreadable one does not keep its recording out.
@@ -93,7 +93,7 @@ def queue_alignment(
     lines = [[line.text, line.speaker] for line in transcript.untimed_lines]
     parameters = {"name": transcript.name, "checksums": checksums, "lines": lines}
     total = sum(master.duration for master in masters)
-    jobs.enqueue_job(ALIGN, recording, parameters, priority=priority, total=total, user=user)
+    job_queue.enqueue_job(ALIGN, recording, parameters, priority=priority, total=total, user=user)
 
 
 def get_covered_range(masters: Sequence[Master]) -> tuple[float, float]:

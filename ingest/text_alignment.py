@@ -14,14 +14,14 @@ from asr.alignment.segments import is_aligned
 from asr.encoder.filterbank import FRAME_DURATION
 from asr.errors import ModelError
 from asr.transcript import Segment, shift_segment
-from ingest import jobs
-from ingest.audio_stream import build_audio_stream
-from ingest.job_context import JobContext
-from ingest.job_kinds import TRANSCRIBE
+from ingest.audio.audio_stream import build_audio_stream
+from ingest.jobs import job_queue
+from ingest.jobs.context import JobContext
+from ingest.jobs.kinds import TRANSCRIBE
 from ingest.models import Master, Recording, TranscriptStatus
-from ingest.passages import load_complete_transcript, lock_transcript, store_output
 from ingest.supplied_transcripts import get_covered_range, mark_supplied
 from ingest.transcription import update_transcript_status
+from ingest.transcripts.passages import load_complete_transcript, lock_transcript, store_output
 
 # The share of the text's words, or else of the recording's speech, that must match.
 MIN_MATCHED_SHARE = 0.5
@@ -62,13 +62,13 @@ def align_text(context: JobContext) -> str:
         )
         return f"{name} does not align ({summary}), so {consequence}"
     merged_segments = merge_segments(list(map(_trust_words, segments)), stored_segments)
-    with jobs.commit_chunk(job):
+    with job_queue.commit_chunk(job):
         lock_transcript(recording)
         # An earlier side may have been added meanwhile.
         start, end = get_covered_range(list(covered_masters.all()))
         store_output(recording, [shift_segment(segment, start) for segment in merged_segments], start, end)
         mark_supplied(masters)
-        if not recording.jobs.filter(kind=TRANSCRIBE, status__in=jobs.UNFINISHED_STATUSES).exists():
+        if not recording.jobs.filter(kind=TRANSCRIBE, status__in=job_queue.UNFINISHED_STATUSES).exists():
             update_transcript_status(recording)
     omission = "; the others are left out, and `raadi align` lists them" if found_count < len(texts) else ""
     return f"{name} is aligned: {summary}{omission}"

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from asr.model_selection import UNDETERMINED_LANGUAGE, has_model
-from ingest import jobs
-from ingest.job_kinds import TRANSCRIBE
+from ingest.jobs import job_queue
+from ingest.jobs.kinds import TRANSCRIBE
 from ingest.models import JobPriority, JobStatus, Recording, Tier, TranscriptStatus, User
 from ingest.models.audit import record_action
 from ingest.models.outbox import record_changes
-from ingest.passages import lock_transcript, store_output
-from ingest.review_progress import update_review_progress
+from ingest.review.progress import update_review_progress
 from ingest.spoken_languages import adopt_collection_language, get_decoded_language
+from ingest.transcripts.passages import lock_transcript, store_output
 
 
 @transaction.atomic
@@ -36,10 +36,10 @@ def queue_transcription(
         total = sum(pending_masters.values_list("duration", flat=True))
         transcription_jobs.filter(status=JobStatus.SUCCEEDED).delete()
         if (job := transcription_jobs.first()) is None:
-            job = jobs.enqueue_job(TRANSCRIBE, recording, priority=priority, total=total, user=user)
-        elif job.status not in jobs.UNFINISHED_STATUSES:
-            jobs.requeue_job(job)
-        jobs.change_transcript_status(job, jobs.UNTRANSCRIBED_STATUSES, TranscriptStatus.PENDING)
+            job = job_queue.enqueue_job(TRANSCRIBE, recording, priority=priority, total=total, user=user)
+        elif job.status not in job_queue.UNFINISHED_STATUSES:
+            job_queue.requeue_job(job)
+        job_queue.change_transcript_status(job, job_queue.UNTRANSCRIBED_STATUSES, TranscriptStatus.PENDING)
         recording.refresh_from_db(fields=["transcript_status"])
 
 

@@ -10,15 +10,15 @@ from pathlib import Path
 from django.conf import settings
 from django.db import transaction
 
-from ingest import jobs
+from ingest.audio.storage import quote_path, unquote_path
 from ingest.batch import Batch
 from ingest.discovery import discover_sources, walk_directory
-from ingest.job_context import JobContext
-from ingest.job_kinds import STORE_WATCHED
+from ingest.jobs import job_queue
+from ingest.jobs.context import JobContext
+from ingest.jobs.kinds import STORE_WATCHED
 from ingest.models import WatchedItem
 from ingest.pipeline import IngestOptions
 from ingest.reporting import JobReporter
-from ingest.storage import quote_path, unquote_path
 
 SCAN_INTERVAL = 10
 SETTLE_DURATION = 60.0  # Seconds without a change. A copy over a network can stall for a while.
@@ -75,7 +75,7 @@ def _queue_item(key: str, signature: str, source_paths: list[Path], watched_path
         "signature": signature,
     }
     size = sum(state[0] for path in source_paths if (state := _read_state(path)))
-    jobs.enqueue_job(STORE_WATCHED, parameters=parameters, total=size)
+    job_queue.enqueue_job(STORE_WATCHED, parameters=parameters, total=size)
 
 
 def _compute_signature(paths: Sequence[Path]) -> str:

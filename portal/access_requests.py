@@ -7,7 +7,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from ingest import grants
+from ingest.administration import grants
 from portal.rate_limiting import RateLimit, consume_rate_limit, get_client_address
 from portal.viewers import remember_grant
 

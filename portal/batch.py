@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ingest import jobs
 from ingest.batch import Batch
-from ingest.job_kinds import ALIGN, TRANSCRIBE
+from ingest.jobs import job_queue
+from ingest.jobs.kinds import ALIGN, TRANSCRIBE
+from ingest.jobs.worker import Worker, update_index
 from ingest.models import Access, Job, JobStatus, Recording, TranscriptStatus
 from ingest.reporting import Reporter, StageCallback
-from ingest.worker import Worker, update_index
 from portal.listing import format_recording
 from portal.progress import ProgressBar, print_message
 
@@ -47,7 +47,9 @@ def run_batch(batch: Batch) -> None:
 
 def _complete_jobs(worker: Worker, kind: str, recordings: list[Recording], reporter: Reporter) -> None:
     recording_ids = {recording.pk for recording in recordings}
-    unfinished_jobs = Job.objects.filter(kind=kind, status__in=jobs.UNFINISHED_STATUSES).defer("parameters")
+    unfinished_jobs = Job.objects.filter(kind=kind, status__in=job_queue.UNFINISHED_STATUSES).defer(
+        "parameters"
+    )
     own_jobs = [job for job in unfinished_jobs.order_by("pk") if job.recording_id in recording_ids]
     with reporter.track_stage(STAGE_LABELS[kind], sum(job.total for job in own_jobs)) as report_position:
         offset = 0.0

@@ -50,7 +50,7 @@ def open_listener(host: str, port: int) -> socket.socket:
 
 def run_server(listener: socket.socket) -> None:
     """Serve until SIGINT or SIGTERM. The archive must be open."""
-    from ingest.schedule import start_scheduled_tasks
+    from ingest.jobs.schedule import start_scheduled_tasks
     from portal.asgi import application
     from portal.staff.login import print_setup_link
 
@@ -94,9 +94,9 @@ def _configure_address(listener: socket.socket) -> str:
 
 
 def _prepare_archive() -> None:
-    from ingest.jobs import requeue_failed_jobs
-    from ingest.searching import warm_up_search
-    from ingest.worker import update_index
+    from ingest.jobs.job_queue import requeue_failed_jobs
+    from ingest.jobs.worker import update_index
+    from ingest.retrieval.searching import warm_up_search
 
     print_message("Preparing search...")
     requeue_failed_jobs()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.http import HttpRequest
 
 from ingest.access import OPERATOR, VISITOR, Viewer
-from ingest.grants import get_active_grants
+from ingest.administration.grants import get_active_grants
 from ingest.models import AccessGrant, User
 
 GRANT_SESSION_KEY = "grant_tokens"

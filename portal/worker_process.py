@@ -18,8 +18,8 @@ from portal.progress import ProgressBar, print_message
 if TYPE_CHECKING:
     from django.db.models import QuerySet
 
+    from ingest.jobs.worker import Worker
     from ingest.models import Job
-    from ingest.worker import Worker
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +68,8 @@ def run_worker(stop_reader: Connection) -> None:
         os.nice(10)  # Decoding uses every core, and searches must not wait for it.
     tqdm.set_lock(threading.RLock())  # The default lock is a named semaphore, which os._exit would leak.
     open_archive()
-    from ingest.job_kinds import list_queues
-    from ingest.worker import Worker
+    from ingest.jobs.kinds import list_queues
+    from ingest.jobs.worker import Worker
 
     with ExitStack() as stack:
         for queue in list_queues():
@@ -82,9 +82,9 @@ def run_worker(stop_reader: Connection) -> None:
 
 
 def _serve_queue(worker: "Worker", queue: str) -> None:
-    from ingest.job_kinds import STORAGE_QUEUE, list_queue_kinds
+    from ingest.jobs.kinds import STORAGE_QUEUE, list_queue_kinds
+    from ingest.jobs.worker import update_index
     from ingest.models import Job
-    from ingest.worker import update_index
 
     candidates = Job.objects.filter(kind__in=list_queue_kinds(queue))
     next_index_time = 0.0

@@ -25,8 +25,8 @@ def measure_recall(directory: Path) -> tuple[int, dict[str, float]]:
     """Return the recall of the full budget, and print that of the default threshold's budgets too."""
     use_archive(directory)
     from ingest.access import OPERATOR
-    from ingest.search_backend import get_backend
-    from ingest.search_loader import DatabaseLoader
+    from ingest.retrieval.backend import get_backend
+    from ingest.retrieval.loader import DatabaseLoader
 
     manifest, loader, calibration = read_manifest(directory), DatabaseLoader(OPERATOR), Calibration()
     restriction = build_filter_clause(Visibility(OPERATOR.access_levels, OPERATOR.content_levels))

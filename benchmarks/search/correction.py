@@ -31,12 +31,12 @@ def build_segments(words: list[str]) -> list[Segment]:
 
 def measure_corrections(words: list[str]) -> None:
     from ingest.access import OPERATOR
-    from ingest.corrections import SegmentEdit, save_correction
-    from ingest.indexing import drain_outbox
+    from ingest.jobs.schedule import start_scheduled_tasks
     from ingest.models import Recording
-    from ingest.passages import append_passages
-    from ingest.schedule import start_scheduled_tasks
-    from ingest.searching import search_archive
+    from ingest.retrieval.indexing import drain_outbox
+    from ingest.retrieval.searching import search_archive
+    from ingest.transcripts.corrections import SegmentEdit, save_correction
+    from ingest.transcripts.passages import append_passages
 
     recording = Recording.objects.create(language="so", duration=DURATION)
     append_passages(recording, build_segments(words))

@@ -52,7 +52,7 @@ class Outcome:
 
 def store_clips(clips: list[Clip], collection_name: str) -> dict[int, Clip]:
     from ingest.models import Collection, Recording
-    from ingest.passages import append_passages
+    from ingest.transcripts.passages import append_passages
 
     stored_clips = {}
     with transaction.atomic():
@@ -68,7 +68,7 @@ def search_word(
     word: str, clips: dict[int, Clip], references: dict[int, Counter], filters: Filters
 ) -> Outcome:
     from ingest.access import OPERATOR
-    from ingest.searching import search_archive
+    from ingest.retrieval.searching import search_archive
 
     outcome = Outcome(word, sum(counts[word] for counts in references.values()))
     request = SearchRequest(word, filters, limit=MAX_LIMIT, hit_limit=MAX_HIT_LIMIT)
@@ -159,7 +159,7 @@ def main() -> None:
     other_duration = sum(clip.duration for clip in other_clips)
     with tempfile.TemporaryDirectory() as directory:
         use_archive(Path(directory))
-        from ingest.indexing import drain_outbox
+        from ingest.retrieval.indexing import drain_outbox
 
         stored_sets = {name: store_clips(clips, name) for name, clips in clip_sets.items()}
         store_clips(other_clips, OTHER_SET)

@@ -18,7 +18,7 @@ from asr.alphabet import BLANK, SEPARATOR
 from asr.transcript import Segment, Word
 from benchmarks.search.error_model import ErrorModel, estimate_error_model
 from benchmarks.search.speech import HUMAN_SET, SYNTHETIC_SET, decode_set
-from ingest.packing import pack_words
+from ingest.transcripts.packing import pack_words
 from languages.corpus import read_corpus_lines
 from portal.bootstrap import open_archive
 
@@ -151,9 +151,9 @@ def store_recordings(
     generator: RecordingGenerator, model: ErrorModel, plants: list[dict], recording_count: int
 ) -> None:
     from asr.posteriors import Posteriors
+    from ingest.description.terms import set_terms
     from ingest.models import Collection, Passage, Recording, StoredAlphabet, TermKind
-    from ingest.passages import append_passages
-    from ingest.terms import set_terms
+    from ingest.transcripts.passages import append_passages
 
     collections = [Collection.objects.create(name=f"Kayd {index}") for index in range(40)]
     with transaction.atomic():  # Storing one passage the ordinary way creates the alphabet's row.

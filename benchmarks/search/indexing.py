@@ -12,7 +12,7 @@ from benchmarks.search.generate import read_manifest, use_archive
 
 def measure_indexing(directory: Path) -> None:
     use_archive(directory)
-    from ingest.indexing import rebuild_index
+    from ingest.retrieval.indexing import rebuild_index
 
     hours = read_manifest(directory)["hours"]
     # Processor time sums all threads, so it is the time on one core whatever else is running.

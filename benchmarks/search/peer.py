@@ -11,8 +11,8 @@ FACET_FIELDS = ("collection", "year", "subject")
 
 
 def index_transcripts(client: httpx.Client) -> None:
+    from ingest.description.terms import list_term_names
     from ingest.models import Recording, TermKind
-    from ingest.terms import list_term_names
 
     properties = {
         "text": {"type": "text"},

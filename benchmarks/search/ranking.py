@@ -39,9 +39,9 @@ def rank_with_bm25(texts: dict[str, str], queries: list[str]) -> list[list[str]]
 
 
 def store_texts(texts: dict[str, str]) -> None:
-    from ingest.indexing import drain_outbox
     from ingest.models import Recording
-    from ingest.passages import append_passages
+    from ingest.retrieval.indexing import drain_outbox
+    from ingest.transcripts.passages import append_passages
 
     with transaction.atomic():
         for name, text in texts.items():
@@ -52,7 +52,7 @@ def store_texts(texts: dict[str, str]) -> None:
 
 def rank_with_raadi(queries: list[str], *, require_all_terms: bool) -> list[list[str]]:
     from ingest.access import OPERATOR
-    from ingest.searching import search_archive
+    from ingest.retrieval.searching import search_archive
 
     options = {"limit": MAX_LIMIT, "hit_limit": 1, "require_all_terms": require_all_terms}
     responses = [search_archive(SearchRequest(query, **options), OPERATOR) for query in queries]

@@ -29,8 +29,8 @@ def get_passages_directory(archive_directory: Path) -> Path:
 def repeat_recordings(copy_count: int) -> None:
     from ingest.models import Recording
     from ingest.models.recording import generate_public_id
-    from ingest.search_backend import get_backend
-    from ingest.search_documents import iterate_documents
+    from ingest.retrieval.backend import get_backend
+    from ingest.retrieval.documents import iterate_documents
 
     recording_ids = list(Recording.objects.values_list("pk", flat=True))
     with get_backend().open_writer() as writer:

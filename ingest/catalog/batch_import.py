@@ -8,17 +8,17 @@ from pathlib import Path
 
 from ingest.catalog.importing import apply_plan
 from ingest.catalog.planning import ImportPlan, Outcome, PlannedRow, plan_import
-from ingest.cataloging import DEFAULT_LANGUAGE
+from ingest.description.cataloging import DEFAULT_LANGUAGE
+from ingest.description.metadata import clean_characters
 from ingest.discovery import Source, SourceGroup
 from ingest.formats.catalog.access_cells import PUBLIC
 from ingest.formats.catalog.columns import guess_targets
 from ingest.formats.catalog.entries import CatalogEntry, parse_entries
 from ingest.formats.catalog.reading import read_catalog
-from ingest.metadata import clean_characters
+from ingest.jobs.worker import update_index
 from ingest.models import Recording
 from ingest.pipeline import IngestOptions
 from ingest.reporting import Reporter
-from ingest.worker import update_index
 from search.metadata_terms import prefetch_terms
 
 Assignment = tuple[SourceGroup, Recording | None, IngestOptions]

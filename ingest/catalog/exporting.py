@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from ingest.cataloging import load_metadata
+from ingest.description.cataloging import load_metadata
+from ingest.description.terms import split_into_batches
 from ingest.formats.catalog.access_cells import AccessRule
 from ingest.formats.catalog.entries import CatalogEntry
 from ingest.formats.catalog.writing import CATALOG_FORMATS
 from ingest.models import Master, Recording
-from ingest.terms import split_into_batches
 
 
 def export_catalog(recordings: QuerySet[Recording], format_name: str) -> bytes:

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import Generic, NamedTuple, TypeVar
 
+from ingest.description.folding import fold_label
 from ingest.errors import CatalogError
-from ingest.folding import fold_label
 from ingest.sides import parse_side
 
 Item = TypeVar("Item", bound=Hashable)

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from ingest.administration.recording_updates import update_recordings
 from ingest.bulk_rows import update_columns
 from ingest.catalog.access_changes import AUDIT_ACTION
 from ingest.catalog.planning import ImportPlan, Outcome, PlannedRow
-from ingest.cataloging import apply_metadata_in_bulk, insert_recordings
+from ingest.description.cataloging import apply_metadata_in_bulk, insert_recordings
 from ingest.models import User
 from ingest.models.audit import record_action
-from ingest.recording_updates import update_recordings
 
 
 @transaction.atomic

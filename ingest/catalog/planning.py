@@ -8,16 +8,16 @@ from pathlib import PureWindowsPath
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from ingest.audio.storage import compute_checksum
 from ingest.catalog.access_changes import PRIVATE_RULE, choose_access, load_protected_ids
 from ingest.catalog.row_matching import RowMatch, match_rows
-from ingest.cataloging import find_changed_values, load_metadata
+from ingest.description.cataloging import find_changed_values, load_metadata
+from ingest.description.metadata import MAX_NAME_LENGTH, Metadata, Person, clean_metadata, clean_value
+from ingest.description.terms import split_into_batches
 from ingest.discovery import Source
 from ingest.formats.catalog.access_cells import AccessRule
 from ingest.formats.catalog.entries import CatalogEntry
-from ingest.metadata import MAX_NAME_LENGTH, Metadata, Person, clean_metadata, clean_value
 from ingest.models import Access, Recording, TranscriptStatus
-from ingest.storage import compute_checksum
-from ingest.terms import split_into_batches
 
 PLANNING_FIELDS = (
     "public_id",

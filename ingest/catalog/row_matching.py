@@ -8,13 +8,13 @@ from pathlib import PureWindowsPath
 from typing import TypeVar
 from urllib.parse import unquote
 
+from ingest.audio.storage import compute_checksum
 from ingest.catalog.file_matching import FileIndex, split_path
-from ingest.cataloging import find_changed_values
+from ingest.description.cataloging import find_changed_values
 from ingest.discovery import Source
 from ingest.errors import CatalogError
 from ingest.formats.catalog.entries import CatalogEntry
 from ingest.models import Master, Recording
-from ingest.storage import compute_checksum
 
 Item = TypeVar("Item", bound=Hashable)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from asr.transcript import Segment
+from ingest.description.metadata import clean_characters
 from ingest.formats.word_times import estimate_word_times, validate_span
-from ingest.metadata import clean_characters
 
 
 @dataclass(frozen=True, slots=True)

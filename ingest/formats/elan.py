@@ -10,13 +10,13 @@ from urllib.parse import quote
 from lxml import etree
 
 from asr.transcript import Segment
+from ingest.description.folding import fold_label
+from ingest.description.language_codes import find_language_code, find_named_language
 from ingest.errors import TranscriptError
-from ingest.folding import fold_label
 from ingest.formats.document import build_segment, clean_text
 from ingest.formats.tiers import WORD_TIER_SUFFIX, build_tiers, flatten_tiers, get_tier_speaker
 from ingest.formats.word_times import parse_seconds
 from ingest.formats.xml_files import Element, locate_element, serialize_xml
-from ingest.language_codes import find_language_code, find_named_language
 
 SCHEMA_LOCATION_ATTRIBUTE = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
 SCHEMA_URL = "http://www.mpi.nl/tools/elan/EAFv3.0.xsd"

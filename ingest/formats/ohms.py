@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from ingest.description.language_codes import find_language_code
 from ingest.errors import TranscriptError
 from ingest.formats.catalog.ohms import parse_ohms_record
 from ingest.formats.document import Document, IndexPoint, build_segment, clean_text
@@ -11,7 +12,6 @@ from ingest.formats.plain_text import parse_plain_text
 from ingest.formats.subtitles import TIME, parse_subtitles
 from ingest.formats.word_times import parse_seconds
 from ingest.formats.xml_files import Element, locate_element
-from ingest.language_codes import find_language_code
 
 PLACEHOLDER_TEXT = re.compile(r"(No (\w+ )?transcript[^.\n]{0,40}\.)?")
 # The step in minutes, then the line and word at each step: "1:|13(3)|19(14)".

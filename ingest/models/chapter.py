@@ -7,7 +7,7 @@ from ingest.models.recording import Recording
 
 
 class Chapter(models.Model):
-    """Written and read through ingest.chapters, which mirrors it into a passage and applies redactions."""
+    """Written and read through ingest.transcripts.chapters, which mirrors it into a passage and applies redactions."""
 
     recording = models.ForeignKey(Recording, on_delete=models.CASCADE, related_name="chapters")
     start = models.FloatField(_("start"))
@@ -15,7 +15,7 @@ class Chapter(models.Model):
     summary = models.TextField(_("summary"), blank=True)
     keywords = models.JSONField(_("keywords"), default=list, blank=True)
 
-    end = 0.0  # Not a column: ingest.chapters sets it to the next chapter's start.
+    end = 0.0  # Not a column: ingest.transcripts.chapters sets it to the next chapter's start.
 
     class Meta:
         ordering = ["start", "pk"]

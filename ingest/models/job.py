@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ingest.job_kinds import JOB_KINDS, TRANSCRIBE
+from ingest.jobs.kinds import JOB_KINDS, TRANSCRIBE
 from ingest.models.recording import Recording
 from ingest.models.user import User
 
@@ -25,7 +25,7 @@ class JobPriority(models.IntegerChoices):
 
 
 class Job(models.Model):
-    """Changed through ingest.jobs and ingest.job_control."""
+    """Changed through ingest.jobs.job_queue and ingest.jobs.control."""
 
     kind = models.CharField(max_length=20, default=TRANSCRIBE)  # A key of JOB_KINDS.
     recording = models.ForeignKey(Recording, on_delete=models.CASCADE, null=True, related_name="jobs")

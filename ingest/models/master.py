@@ -6,10 +6,16 @@ from pathlib import Path
 
 from django.db import models
 
-from ingest.access_copy import FRAME_DURATION
+from ingest.audio.access_copy import FRAME_DURATION
+from ingest.audio.storage import (
+    get_access_copy_path,
+    get_master_path,
+    get_peaks_path,
+    quote_path,
+    unquote_path,
+)
 from ingest.models.recording import Recording, TranscriptStatus
 from ingest.quality.findings import Finding
-from ingest.storage import get_access_copy_path, get_master_path, get_peaks_path, quote_path, unquote_path
 
 
 class Master(models.Model):

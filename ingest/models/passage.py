@@ -34,7 +34,7 @@ class PassageState(models.TextChoices):
 
 
 class Passage(models.Model):
-    """Written and read through ingest.passages, which also writes the outbox entry.
+    """Written and read through ingest.transcripts.passages, which also writes the outbox entry.
 
     An edit replaces the row, so its id is its version. Every column but `complete_segment` may be public.
     """
@@ -61,13 +61,13 @@ class Passage(models.Model):
     language = models.CharField(max_length=35)
     is_language_uncertain = models.BooleanField(default=False, db_default=False)
     speaker = models.CharField(max_length=255, blank=True)
-    words = models.BinaryField()  # See ingest.packing.
+    words = models.BinaryField()  # See ingest.transcripts.packing.
     letters = models.TextField(blank=True)
     roots = models.BinaryField(default=b"")
     alphabet = models.ForeignKey(StoredAlphabet, on_delete=models.PROTECT, null=True, db_index=False)
     frame_duration = models.FloatField(default=0.0)
     posteriors = models.BinaryField(default=b"")  # An array of asr.posteriors.FRAME_DTYPE.
-    # Null unless the columns above omit part of the segment; see ingest.passage_rows.
+    # Null unless the columns above omit part of the segment; see ingest.transcripts.passage_rows.
     complete_segment = models.JSONField(null=True)
 
     class Meta:

@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
-from ingest.edtf import parse_edtf
+from ingest.description.edtf import parse_edtf
 from ingest.models.outbox import record_changes
 
 PUBLIC_ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's base 32.
@@ -91,7 +91,7 @@ class Recording(models.Model):
     # Nobody gave `language`, so each segment's is detected, and the most spoken one is stored there.
     detects_language = models.BooleanField(default=False, db_default=False, editable=False)
     other_languages = models.JSONField(_("other languages"), default=list, blank=True)
-    # EDTF, as ingest.written_dates.normalize_date returns it; empty when unknown.
+    # EDTF, as ingest.description.written_dates.normalize_date returns it; empty when unknown.
     date = models.CharField(_("date"), max_length=64, blank=True)
     earliest_date = models.DateField(null=True, editable=False, db_index=True)  # Derived from `date`.
     latest_date = models.DateField(null=True, editable=False)

@@ -6,7 +6,7 @@ from ingest.models.recording import Recording
 
 
 class ReviewProgress(models.Model):
-    """Written by ingest.review_progress."""
+    """Written by ingest.review.progress."""
 
     recording = models.OneToOneField(
         Recording, on_delete=models.CASCADE, primary_key=True, related_name="review_progress"

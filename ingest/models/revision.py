@@ -25,7 +25,7 @@ class Revision(models.Model):
     change_id = models.CharField(max_length=64, blank=True, db_index=True)
     start = models.FloatField(default=0.0)
     end = models.FloatField(default=0.0)
-    # Snapshots of the removed and of the added passages; see ingest.passage_rows.
+    # Snapshots of the removed and of the added passages; see ingest.transcripts.passage_rows.
     before = models.JSONField(default=list)
     after = models.JSONField(default=list)
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class SiteSettings(models.Model):
-    """At most one row, read and written through ingest.site_settings."""
+    """At most one row, read and written through ingest.administration.site_settings."""
 
     institution_name = models.CharField(_("institution name"), max_length=200, blank=True)
     about_text = models.TextField(_("about text"), max_length=20_000, blank=True)

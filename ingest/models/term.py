@@ -26,7 +26,7 @@ class Term(models.Model):
 
 
 class RecordingTerm(models.Model):
-    """Written through ingest.terms, which also writes the outbox entry."""
+    """Written through ingest.description.terms, which also writes the outbox entry."""
 
     recording = models.ForeignKey(Recording, on_delete=models.CASCADE, related_name="term_links")
     term = models.ForeignKey(Term, on_delete=models.CASCADE, related_name="links")

@@ -7,7 +7,7 @@ from ingest.models.user import User
 
 
 class ApiToken(models.Model):
-    """Written through ingest.tokens. Revoking a token deletes its row."""
+    """Written through ingest.administration.tokens. Revoking a token deletes its row."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)

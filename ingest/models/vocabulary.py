@@ -4,7 +4,7 @@ from django.db import models
 
 
 class VocabularyEntry(models.Model):
-    """Written through ingest.vocabulary."""
+    """Written through ingest.review.vocabulary."""
 
     language = models.CharField(max_length=35)
     text = models.CharField(max_length=100)

@@ -15,18 +15,18 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ingest.catalog.exporting import load_entries
-from ingest.cataloging import read_metadata
+from ingest.description.cataloging import read_metadata
 from ingest.errors import BagError
 from ingest.formats import write_transcript
 from ingest.formats.bagit import PAYLOAD_DIRECTORY, compute_digests, write_tag_files
 from ingest.formats.catalog.writing import CATALOG_FORMATS
 from ingest.models import Collection, EventKind, Master, PreservationEvent, Recording, Tier
-from ingest.passages import load_complete_transcript, lock_transcript
 from ingest.preservation import bag_rows
 from ingest.preservation.bag_passages import serialize_passages
 from ingest.preservation.fixity import inspect_master
 from ingest.preservation.progress import track_bytes
 from ingest.reporting import Reporter
+from ingest.transcripts.passages import load_complete_transcript, lock_transcript
 
 MAX_STEM_BYTES = 100  # Keeps paths short enough for Windows.
 

@@ -14,15 +14,14 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from asr.audio import probe_audio
-from ingest import storage
-from ingest.access_copy import FRAME_DURATION
-from ingest.cataloging import create_recordings
-from ingest.chapters import mirror_chapters
+from ingest.audio import storage
+from ingest.audio.access_copy import FRAME_DURATION
+from ingest.audio.master_files import repair_master_files, store_master_files
+from ingest.description.cataloging import create_recordings
+from ingest.description.metadata import Metadata, Person
 from ingest.discovery import SourceGroup, discover_sources, is_media
 from ingest.errors import ArchiveError, BagError, MetadataError
 from ingest.formats.bagit import PAYLOAD_DIRECTORY, extract_bag, validate_bag
-from ingest.master_files import repair_master_files, store_master_files
-from ingest.metadata import Metadata, Person
 from ingest.models import (
     AuditEntry,
     Collection,
@@ -40,8 +39,9 @@ from ingest.preservation.bag_rows import build_row
 from ingest.preservation.fixity import check_master
 from ingest.preservation.progress import track_bytes
 from ingest.reporting import Reporter
-from ingest.timeline_shift import shift_timeline
 from ingest.transcription import queue_transcription
+from ingest.transcripts.chapters import mirror_chapters
+from ingest.transcripts.timeline_shift import shift_timeline
 
 MAX_JSON_BYTES = 1_000_000_000
 # What well-formed JSON of the wrong shape causes.

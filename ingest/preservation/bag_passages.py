@@ -4,11 +4,11 @@ from bisect import bisect_left
 from typing import Any
 
 from asr.alphabet import Alphabet
-from ingest.corrections import build_snapshots
 from ingest.models import PassageState, Recording, Revision, Tier
-from ingest.passage_rows import Row, RowCodec, load_alphabets
-from ingest.passages import CompletePassage, load_complete_passages, write_passages
 from ingest.preservation.bag_rows import RowSerializer, build_row
+from ingest.transcripts.corrections import build_snapshots
+from ingest.transcripts.passage_rows import Row, RowCodec, load_alphabets
+from ingest.transcripts.passages import CompletePassage, load_complete_passages, write_passages
 
 STORED_TIERS = (Tier.SPEECH, Tier.TRANSLATION)  # The chapter tier is derived from the chapters.
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django.db import models
 
-from ingest.cataloging import COLUMN_FIELDS
+from ingest.description.cataloging import COLUMN_FIELDS
 from ingest.models import AuditEntry, Chapter, HitJudgment, Recording, Redaction, Suggestion, User
 
 BAG_FORMAT = 1

@@ -8,13 +8,13 @@ from pathlib import Path
 from django.conf import settings
 from django.db import IntegrityError, connection
 
-from ingest import storage
-from ingest.access_copy import FRAME_SIZE
+from ingest.audio import storage
+from ingest.audio.access_copy import FRAME_SIZE
 from ingest.formats.bagit import IGNORED_NAMES
-from ingest.indexing import drain_outbox, is_index_current
 from ingest.models import Access, EventOutcome, Master, OutboxEntry, Passage, Recording, Tier
 from ingest.preservation.fixity import Problem
-from ingest.search_backend import get_backend
+from ingest.retrieval.backend import get_backend
+from ingest.retrieval.indexing import drain_outbox, is_index_current
 from search.clauses import All, Range, Term, TermSet
 from search.errors import BackendError
 from search.request import MAX_RESULT_WINDOW

@@ -8,8 +8,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from ingest.description.metadata import clean_characters
 from ingest.formats.bagit import compute_digests
-from ingest.metadata import clean_characters
 from ingest.models import EventKind, EventOutcome, Master, PreservationEvent
 
 CHECK_INTERVAL = datetime.timedelta(days=90)

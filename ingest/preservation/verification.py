@@ -11,15 +11,15 @@ from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from asr.audio import probe_audio
-from ingest import storage
-from ingest.indexing import is_index_current, rebuild_index
-from ingest.master_files import store_master_files
-from ingest.metadata import clean_characters
+from ingest.audio import storage
+from ingest.audio.master_files import store_master_files
+from ingest.description.metadata import clean_characters
 from ingest.models import EventKind, EventOutcome, Master, PreservationEvent
 from ingest.preservation import consistency, fixity
 from ingest.preservation.fixity import Problem
 from ingest.preservation.progress import track_bytes
 from ingest.reporting import Reporter
+from ingest.retrieval.indexing import is_index_current, rebuild_index
 
 ARCHIVE_CHECK_INTERVAL = datetime.timedelta(days=1)
 MAX_READING_TIME = 600.0  # Seconds per scheduled run.

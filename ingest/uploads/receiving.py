@@ -15,14 +15,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
-from ingest import jobs
+from ingest.audio.storage import create_directory
 from ingest.discovery import normalize_name
 from ingest.errors import ArchiveError
-from ingest.job_kinds import STORE_UPLOAD
+from ingest.jobs import job_queue
+from ingest.jobs.kinds import STORE_UPLOAD
 from ingest.models import JobPriority, JobStatus, Recording, Upload, User
 from ingest.models.audit import record_action
 from ingest.pipeline import IngestOptions
-from ingest.storage import create_directory
 from ingest.uploads.wav_header import HEADER_SIZE, SAMPLE_SIZE, build_wav_header
 
 MAX_FILE_SIZE = 200 * 10**9
@@ -140,7 +140,7 @@ def finish_upload(upload: Upload) -> None:
             for file, offset in zip(upload.files, read_offsets(upload), strict=True):
                 if offset != file["size"]:
                     raise ArchiveError(_("%(name)s is not complete.") % {"name": file["name"]})
-        upload.job = jobs.enqueue_job(
+        upload.job = job_queue.enqueue_job(
             STORE_UPLOAD,
             parameters={"name": str(upload)},
             priority=JobPriority.HIGH,
@@ -156,7 +156,7 @@ def discard_upload(upload: Upload, user: User | None) -> None:
     with _create_lock(upload):
         with transaction.atomic():
             upload.refresh_from_db()
-            if upload.job and upload.job.status in jobs.UNFINISHED_STATUSES:
+            if upload.job and upload.job.status in job_queue.UNFINISHED_STATUSES:
                 raise ArchiveError(_("The files are being stored. Cancel the job first."))
             if not upload.job or upload.job.status != JobStatus.SUCCEEDED:
                 record_action(user, "discard_upload", name=str(upload))

@@ -9,7 +9,7 @@ from ingest.batch import Batch
 from ingest.discovery import discover_sources, is_media
 from ingest.errors import ArchiveError
 from ingest.formats import TRANSCRIPT_SUFFIXES
-from ingest.job_context import JobContext
+from ingest.jobs.context import JobContext
 from ingest.models import JobPriority, Upload
 from ingest.pipeline import IngestOptions
 from ingest.reporting import JobReporter

@@ -44,7 +44,9 @@ _ARABIC_LETTERS = str.maketrans(
 def transliterate_name(word: str, language_code: str | None) -> str:
     """Return the sounds of folded `word`. `language_code` decides a doubtful c, q or x."""
     if is_arabic_word(word):
-        return normalize_letters(_ARABIC_RULES.rewrite_text(remove_diacritics(word))).translate(_ARABIC_LETTERS)
+        return normalize_letters(_ARABIC_RULES.rewrite_text(remove_diacritics(word))).translate(
+            _ARABIC_LETTERS
+        )
     is_foreign = _FOREIGN_SPELLING.search(word) is not None
     word = strip_accents(word.replace("ç", "s"))
     if is_foreign or (language_code in ("fr", "en") and not _SOMALI_SPELLING.search(word)):

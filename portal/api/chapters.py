@@ -6,7 +6,8 @@ from django.http import Http404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.chapters import (
+from ingest.models import Chapter, Recording, Role
+from ingest.transcripts.chapters import (
     MAX_SUMMARY_LENGTH,
     MAX_TITLE_LENGTH,
     delete_chapter,
@@ -14,7 +15,6 @@ from ingest.chapters import (
     list_public_chapters,
     save_chapter,
 )
-from ingest.models import Chapter, Recording, Role
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer, TextListField
 from portal.api.lookup import get_correctable_recording

@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.corrections import SegmentEdit, get_speech_passages, read_snapshots, save_correction
 from ingest.models import PassageState, Recording, Revision, RevisionKind, Role
-from ingest.passages import CompletePassage, load_complete_passages
-from ingest.redactions import MAX_REASON_LENGTH, add_redaction, remove_redaction
-from ingest.revisions import restore_revision
+from ingest.transcripts.corrections import SegmentEdit, get_speech_passages, read_snapshots, save_correction
+from ingest.transcripts.passages import CompletePassage, load_complete_passages
+from ingest.transcripts.redactions import MAX_REASON_LENGTH, add_redaction, remove_redaction
+from ingest.transcripts.revisions import restore_revision
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
 from portal.api.lookup import get_correctable_recording

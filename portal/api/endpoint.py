@@ -18,8 +18,8 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from ingest.administration.tokens import find_token_account
 from ingest.models import Role, User
-from ingest.tokens import find_token_account
 from portal.api import problems
 from portal.api.lookup import get_correctable_recording
 from portal.api.throttling import consume_request_limit

@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from asr.transcript import serialize_transcript
 from ingest.access import Viewer, get_playable_recordings
 from ingest.models import Recording
-from ingest.passages import load_transcript
-from ingest.review_progress import get_reviewed_duration
-from ingest.searching import search_archive
+from ingest.retrieval.searching import search_archive
+from ingest.review.progress import get_reviewed_duration
+from ingest.transcripts.passages import load_transcript
 from portal.api.endpoint import Endpoint, Values, declare_operation, identify_user
 from portal.api.headings import get_visible_collection
 from portal.api.parameters import parse_search_request

@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.browsing import count_collection_recordings, get_visible_headings
-from ingest.headings import COLLECTION_KIND, save_heading
-from ingest.metadata import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, clean_value
+from ingest.description.headings import COLLECTION_KIND, save_heading
+from ingest.description.metadata import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, clean_value
 from ingest.models import Collection, Role, TermKind, User
+from ingest.retrieval.browsing import count_collection_recordings, get_visible_headings
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer
 from portal.api.pagination import PageParameters, describe_page, paginate

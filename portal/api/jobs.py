@@ -7,17 +7,17 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest import job_control
+from ingest.jobs import control
 from ingest.models import Job, JobPriority, JobStatus, Role
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer
 from portal.api.pagination import PageParameters, describe_page, paginate
 
 ACTIONS = {
-    "retry": job_control.retry_job,
-    "pause": job_control.pause_job,
-    "resume": job_control.resume_job,
-    "cancel": job_control.cancel_job,
+    "retry": control.retry_job,
+    "pause": control.pause_job,
+    "resume": control.resume_job,
+    "cancel": control.cancel_job,
 }
 
 
@@ -61,7 +61,7 @@ class JobView(Endpoint):
     def patch(self, request: Request, job_id: int, body: Values) -> Any:
         """Change a job's priority."""
         job = get_object_or_404(Job, pk=job_id)
-        job_control.set_job_priority(job, body["priority"], self.user)
+        control.set_job_priority(job, body["priority"], self.user)
         return JobSerializer(job).data
 
 

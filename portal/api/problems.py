@@ -9,8 +9,8 @@ from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, JsonResponse
 from rest_framework import exceptions, serializers
 
-from ingest.corrections import ConflictError
 from ingest.errors import ArchiveError, CurationError, MetadataError
+from ingest.transcripts.corrections import ConflictError
 from ingest.uploads.receiving import OffsetError
 from portal.api.parameters import ParameterError
 from search.errors import BackendError, QueryError

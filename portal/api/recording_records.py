@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from ingest.access import OPERATOR, get_playable_recordings
-from ingest.cataloging import read_metadata_in_bulk
+from ingest.description.cataloging import read_metadata_in_bulk
 from ingest.models import Access, Recording, TranscriptStatus
 from ingest.models.recording import format_recording_path
 from portal.api.endpoint import Values

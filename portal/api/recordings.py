@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from ingest.access import get_correctable_recordings, get_visible_recordings
-from ingest.cataloging import apply_metadata, create_recordings
-from ingest.deletion import delete_recordings, restore_recordings
+from ingest.administration.deletion import delete_recordings, restore_recordings
+from ingest.administration.publishing import set_access, set_download_permission
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.metadata import FIELD_NAMES, Metadata, Person
 from ingest.errors import ArchiveError
-from ingest.metadata import FIELD_NAMES, Metadata, Person
 from ingest.models import Access, Recording, Role, User
-from ingest.publishing import set_access, set_download_permission
 from ingest.transcription import decode_again
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.lookup import get_correctable_recording

@@ -5,9 +5,9 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.judgments import judge_hit
 from ingest.models import Role
-from ingest.searching import complete_query, search_archive
+from ingest.retrieval.searching import complete_query, search_archive
+from ingest.review.judgments import judge_hit
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer, TextListField
 from portal.api.lookup import get_correctable_recording

@@ -7,15 +7,15 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.corrections import MAX_TEXT_LENGTH
 from ingest.models import Role, Suggestion, SuggestionStatus
-from ingest.suggestions import (
+from ingest.review.suggestions import (
     MAX_COMMENT_LENGTH,
     MAX_CONTRIBUTOR_LENGTH,
     accept_suggestion,
     create_suggestion,
     reject_suggestion,
 )
+from ingest.transcripts.corrections import MAX_TEXT_LENGTH
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
 from portal.api.pagination import PageParameters, describe_page, paginate

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 
-from ingest.metadata import clean_value
+from ingest.description.metadata import clean_value
 from languages import get_language
 from languages.line_analyses import LINE_ANALYSES, analyze_line
 from portal.api.endpoint import Endpoint, Values, declare_operation

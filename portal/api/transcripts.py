@@ -10,7 +10,7 @@ from asr.transcript import serialize_transcript
 from ingest.formats import FORMAT_NAMES, OUTPUT_FORMATS
 from ingest.formats.word_times import MAX_TIME
 from ingest.models import Tier
-from ingest.passages import load_time_range
+from ingest.transcripts.passages import load_time_range
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, TextListField
 from portal.pages.audio import download_clip, serve_audio

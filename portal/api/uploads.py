@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.metadata import MAX_NAME_LENGTH, clean_value
+from ingest.description.metadata import MAX_NAME_LENGTH, clean_value
 from ingest.models import Role, Upload, User
 from ingest.uploads import receiving
 from portal.api.endpoint import Endpoint, Values, declare_operation

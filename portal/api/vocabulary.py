@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from ingest.metadata import clean_value
+from ingest.description.metadata import clean_value
 from ingest.models import Role, User, VocabularyEntry
-from ingest.vocabulary import (
+from ingest.review.vocabulary import (
     MAX_TEXT_LENGTH,
     delete_vocabulary_entry,
     find_vocabulary_entries,

@@ -34,7 +34,7 @@ def export_command(
 
     open_archive()
     from ingest.access import OPERATOR, get_visible_recordings
-    from ingest.publishing import resolve_recording
+    from ingest.administration.publishing import resolve_recording
 
     recordings = get_visible_recordings(OPERATOR)
     if references:

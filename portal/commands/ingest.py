@@ -54,9 +54,9 @@ def ingest_command(
     from portal.bootstrap import open_archive
 
     open_archive()
+    from ingest.administration.publishing import resolve_recording
     from ingest.batch import Batch
     from ingest.pipeline import IngestOptions
-    from ingest.publishing import resolve_recording
     from portal.batch import ConsoleReporter, run_batch
 
     reporter = ConsoleReporter()

@@ -16,7 +16,7 @@ def password_command(username: str | None) -> None:
     from django.contrib.auth.password_validation import validate_password
     from django.core.exceptions import ValidationError
 
-    from ingest.accounts import resolve_account, set_password
+    from ingest.administration.accounts import resolve_account, set_password
     from portal.rate_limiting import clear_rate_limits
 
     account = resolve_account(username)

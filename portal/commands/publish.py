@@ -16,9 +16,9 @@ def change_access(references: tuple[str, ...], access: str) -> None:
     from portal.bootstrap import open_archive
 
     open_archive()
+    from ingest.administration.publishing import resolve_recording, set_access
+    from ingest.jobs.worker import update_index
     from ingest.models import Access
-    from ingest.publishing import resolve_recording, set_access
-    from ingest.worker import update_index
     from portal.listing import format_recording
 
     recordings = [resolve_recording(reference) for reference in references]

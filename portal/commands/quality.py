@@ -16,8 +16,8 @@ def quality_command(references: tuple[str, ...], is_json: bool) -> None:
     from portal.bootstrap import open_archive
 
     open_archive()
+    from ingest.administration.publishing import resolve_recording
     from ingest.models import Master
-    from ingest.publishing import resolve_recording
     from ingest.quality.summary import serialize_report
     from portal.durations import format_clock_time
 

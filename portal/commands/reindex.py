@@ -11,7 +11,7 @@ from search.errors import BackendError
 def reindex_command() -> None:
     """Rebuild the search index from the database. Search and ingest continue meanwhile."""
     open_archive()
-    from ingest.indexing import rebuild_index
+    from ingest.retrieval.indexing import rebuild_index
 
     with tqdm(desc="Indexing", unit="recording", disable=None) as progress_bar:
 

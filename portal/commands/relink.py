@@ -15,7 +15,7 @@ def relink_command(paths: tuple[Path, ...]) -> None:
     from portal.bootstrap import open_archive
 
     open_archive()
-    from ingest.relinking import list_offline_masters, relink_masters
+    from ingest.audio.relinking import list_offline_masters, relink_masters
 
     errors: list[str] = []
     for master in relink_masters(paths, errors):

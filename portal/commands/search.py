@@ -51,8 +51,8 @@ def search_command(
             raise click.NoSuchOption(word)
     open_archive()
     from ingest.access import OPERATOR
-    from ingest.indexing import drain_outbox, is_index_current
-    from ingest.searching import search_archive
+    from ingest.retrieval.indexing import drain_outbox, is_index_current
+    from ingest.retrieval.searching import search_archive
 
     request = SearchRequest(
         " ".join(query),

@@ -16,8 +16,8 @@ def token_command() -> None:
 def print_new_token(username: str | None, name: str) -> None:
     """Print a new token with the role of USERNAME, by default the only administrator."""
     open_archive()
-    from ingest.accounts import resolve_account
-    from ingest.tokens import create_token
+    from ingest.administration.accounts import resolve_account
+    from ingest.administration.tokens import create_token
 
     print(create_token(resolve_account(username), name, None))
 
@@ -26,7 +26,7 @@ def print_new_token(username: str | None, name: str) -> None:
 def print_tokens() -> None:
     """Print each token's id, account, creation date and name."""
     open_archive()
-    from ingest.tokens import get_revocable_tokens
+    from ingest.administration.tokens import get_revocable_tokens
 
     for token in get_revocable_tokens(None):
         print(token.pk, token.user.username, token.created_at.date(), token.name, sep="\t")
@@ -37,7 +37,7 @@ def print_tokens() -> None:
 def revoke_token_by_id(token_id: int) -> None:
     """Revoke the token that `raadi token list` shows with ID."""
     open_archive()
-    from ingest.tokens import get_revocable_tokens, revoke_token
+    from ingest.administration.tokens import get_revocable_tokens, revoke_token
 
     token = get_revocable_tokens(None).filter(pk=token_id).first()
     if token is None:

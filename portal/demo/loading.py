@@ -3,14 +3,14 @@
 from django.db import transaction
 
 from asr.transcript import Segment
-from ingest.cataloging import apply_metadata, create_recordings
-from ingest.chapters import replace_chapters
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.metadata import Metadata, Person
 from ingest.discovery import Source
-from ingest.metadata import Metadata, Person
 from ingest.models import Access, Chapter, Collection, Recording, Tier, TranscriptStatus
-from ingest.passages import load_transcript, replace_passages
 from ingest.pipeline import IngestOptions, ingest_source
-from ingest.publishing import set_access
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import load_transcript, replace_passages
 from portal.demo.manifest import Manifest, Sample, read_manifest
 from portal.progress import print_message
 

@@ -43,7 +43,7 @@ class Manifest:
     example_queries: list[str]
     collections: dict[str, str]  # Descriptions by name.
     samples: list[Sample]
-    records: list[dict[str, Any]]  # Fields of ingest.metadata.Metadata.
+    records: list[dict[str, Any]]  # Fields of ingest.description.metadata.Metadata.
 
 
 def read_manifest() -> Manifest:

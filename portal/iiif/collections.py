@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from ingest.harvesting import get_collections
 from ingest.models import Collection, Recording
+from ingest.retrieval.harvesting import get_collections
 from portal.iiif import values
 from portal.iiif.values import Document, LanguageMap, build_label, build_reference
 from portal.pages.site import SiteIdentity

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from ingest.access import Viewer
-from ingest.searching import search_archive
+from ingest.retrieval.searching import search_archive
 from portal.iiif import values
 from portal.iiif.values import Document
 from portal.pages.labels import format_match_type

@@ -9,13 +9,13 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from ingest.audio_stream import CONTENT_TYPE
-from ingest.cataloging import read_metadata
-from ingest.chapters import list_public_chapters
-from ingest.date_display import format_date
-from ingest.metadata import Metadata
+from ingest.audio.audio_stream import CONTENT_TYPE
+from ingest.description.cataloging import read_metadata
+from ingest.description.date_display import format_date
+from ingest.description.metadata import Metadata
 from ingest.models import Recording, Tier
-from ingest.passages import load_transcript
+from ingest.transcripts.chapters import list_public_chapters
+from ingest.transcripts.passages import load_transcript
 from portal.iiif import values
 from portal.iiif.values import Document, LanguageMap, build_label, build_part_id, translate_label
 from portal.pages.catalog_record import Field, Value, list_fields

@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from ingest.harvesting import get_audio_recordings, get_collections
 from ingest.models import Collection, Recording, Tier
+from ingest.retrieval.harvesting import get_audio_recordings, get_collections
 from portal.api.problems import BACKEND_RETRY_DELAY
 from portal.api.throttling import consume_request_limit
 from portal.cors import View, allow_anonymous_reads

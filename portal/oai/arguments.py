@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.http import QueryDict
 
-from ingest.harvesting import Selection
+from ingest.retrieval.harvesting import Selection
 
 TOKEN = "resumptionToken"
 LIST_ARGUMENTS = ("metadataPrefix", "from", "until", "set")

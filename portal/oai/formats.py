@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from ingest.audio_stream import CONTENT_TYPE
+from ingest.audio.audio_stream import CONTENT_TYPE
+from ingest.description.metadata import Metadata, Person
 from ingest.formats.catalog import pbcore
 from ingest.formats.catalog.entries import CatalogEntry
 from ingest.formats.xml_files import XML_LANGUAGE_ATTRIBUTE, Element
-from ingest.harvesting import PublicRecord
-from ingest.metadata import Metadata, Person
+from ingest.retrieval.harvesting import PublicRecord
 from portal.durations import format_clock_time
 from portal.public_urls import PublicUrls
 

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from lxml import etree
 
-from ingest import harvesting
 from ingest.access import VISITOR, get_visible_recordings
 from ingest.formats.xml_files import Element
-from ingest.harvesting import Header, Selection
+from ingest.retrieval import harvesting
+from ingest.retrieval.harvesting import Header, Selection
 from portal.oai.arguments import TOKEN, ProtocolError, encode_token, parse_list_request
 from portal.oai.formats import METADATA_FORMATS, build_metadata, clean_xml_text
 from portal.pages.site import SiteIdentity

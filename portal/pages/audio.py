@@ -20,8 +20,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from ingest.access import get_playable_recordings
-from ingest.audio_stream import CONTENT_TYPE, AudioStream, build_audio_stream
-from ingest.usage import record_play
+from ingest.administration.usage import record_play
+from ingest.audio.audio_stream import CONTENT_TYPE, AudioStream, build_audio_stream
 from portal.byte_ranges import parse_range
 from portal.cors import allow_anonymous_reads
 from portal.log_filters import AbortedResponseError

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_safe
 
-from ingest.browsing import CATEGORIES, count_recordings_by, select_recordings
 from ingest.models import Collection
+from ingest.retrieval.browsing import CATEGORIES, count_recordings_by, select_recordings
 from portal.pages.pagination import paginate
 from portal.viewers import get_viewer
 

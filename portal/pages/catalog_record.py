@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from ingest.metadata import Metadata
-from ingest.roles import format_role
+from ingest.description.metadata import Metadata
+from ingest.description.roles import format_role
 from portal.pages.browse import get_browse_url
 from portal.pages.labels import format_language
 

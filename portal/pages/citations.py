@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.utils import translation
 
-from ingest.date_display import format_date
-from ingest.metadata import Metadata
-from ingest.roles import format_role
+from ingest.description.date_display import format_date
+from ingest.description.metadata import Metadata
+from ingest.description.roles import format_role
 
 CITATION_LANGUAGE = "en"
 # People in these roles are part of a recording's content, and are not responsible for it.

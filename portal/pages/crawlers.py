@@ -10,7 +10,7 @@ from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_safe
 
 from ingest.access import VISITOR, get_visible_recordings
-from ingest.browsing import CATEGORIES
+from ingest.retrieval.browsing import CATEGORIES
 from portal.pages.site import build_absolute_url
 
 RECORDINGS_PER_SITEMAP = 10_000  # The protocol allows 50,000 URLs.

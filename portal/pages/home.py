@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from ingest.access import get_playable_recordings, get_visible_recordings
-from ingest.example_queries import list_example_queries
+from ingest.administration.site_settings import load_site_settings
 from ingest.models import TranscriptStatus
-from ingest.site_settings import load_site_settings
+from ingest.retrieval.example_queries import list_example_queries
 from portal.pages.browse import HEADINGS
 from portal.pages.site import build_absolute_url
 from portal.viewers import get_viewer

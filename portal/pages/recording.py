@@ -10,13 +10,13 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from ingest.cataloging import read_metadata
-from ingest.chapters import list_public_chapters
+from ingest.description.cataloging import read_metadata
 from ingest.formats import FORMAT_NAMES, OUTPUT_FORMATS, write_transcript
 from ingest.models import Recording, Tier, TranscriptStatus
-from ingest.passages import load_transcript
-from ingest.searching import search_archive
-from ingest.unit_lines import CAPTION_FORMATS, cut_lines_at_units
+from ingest.retrieval.searching import search_archive
+from ingest.transcripts.chapters import list_public_chapters
+from ingest.transcripts.passages import load_transcript
+from ingest.transcripts.unit_lines import CAPTION_FORMATS, cut_lines_at_units
 from portal.api.parameters import parse_search_request
 from portal.cors import allow_anonymous_reads
 from portal.pages.catalog_record import list_fields

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from asr.tables import Row, Table
 from ingest.formats.catalog.spreadsheets import write_csv
-from ingest.searching import search_archive
+from ingest.retrieval.searching import search_archive
 from portal.api.parameters import parse_search_request
 from portal.pages.search_errors import handle_search_errors
 from portal.pages.site import build_absolute_url

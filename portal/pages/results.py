@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from ingest.searching import search_archive
-from ingest.usage import record_query
+from ingest.administration.usage import record_query
+from ingest.retrieval.searching import search_archive
 from portal.api.parameters import parse_search_request
 from portal.pages import facets
 from portal.pages.histogram import build_histogram

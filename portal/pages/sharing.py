@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from ingest.cataloging import read_metadata
-from ingest.corrections import get_speech_passages
+from ingest.description.cataloging import read_metadata
 from ingest.models import Recording
-from ingest.passages import load_segments
+from ingest.transcripts.corrections import get_speech_passages
+from ingest.transcripts.passages import load_segments
 from portal.durations import format_clock_time
 from portal.middleware import EMBEDDABLE_POLICY
 from portal.pages.citations import CITATION_FORMATS, Citation, format_apa

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from ingest.administration.site_settings import load_site_settings
 from ingest.models import SiteSettings
-from ingest.site_settings import load_site_settings
 from portal.assets import IMMUTABLE_CACHE_CONTROL
 
 LOGO_VERSION_LENGTH = 12

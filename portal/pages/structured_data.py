@@ -4,8 +4,8 @@ import json
 
 from django.utils.safestring import SafeString, mark_safe
 
-from ingest.audio_stream import CONTENT_TYPE
-from ingest.metadata import Metadata
+from ingest.audio.audio_stream import CONTENT_TYPE
+from ingest.description.metadata import Metadata
 from ingest.models import Recording
 
 # No stored text can close the script element or open a comment in it.

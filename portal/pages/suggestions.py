@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from ingest.corrections import get_speech_passages
 from ingest.errors import CurationError
 from ingest.models import Recording
-from ingest.suggestions import MAX_COMMENT_LENGTH, MAX_CONTRIBUTOR_LENGTH, create_suggestion
+from ingest.review.suggestions import MAX_COMMENT_LENGTH, MAX_CONTRIBUTOR_LENGTH, create_suggestion
+from ingest.transcripts.corrections import get_speech_passages
 from portal.pages.lookup import get_playable_recording
 from portal.pages.media_fragments import format_seconds, parse_time
 from portal.rate_limiting import RateLimit, consume_rate_limit, get_client_address

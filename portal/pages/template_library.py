@@ -4,8 +4,8 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 
-from ingest.access_copy import FRAME_DURATION, FRAME_SIZE
-from ingest.date_display import format_date
+from ingest.audio.access_copy import FRAME_DURATION, FRAME_SIZE
+from ingest.description.date_display import format_date
 from ingest.models import Job, JobStatus, Recording
 from portal.assets import get_asset_url
 from portal.durations import format_clock_time

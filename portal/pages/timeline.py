@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from asr.transcript import Segment
+from ingest.audio.peaks import read_peaks
 from ingest.models import Recording
-from ingest.peaks import read_peaks
 
 BAR_COUNT = 200
 # A bar is the mean of this many peaks. One peak per bar would draw hours of speech as a flat band.

@@ -5,8 +5,8 @@ from django.http import HttpRequest
 
 from ingest.access import get_playable_recordings
 from ingest.models import Passage, Recording, Tier, TranscriptStatus
-from ingest.passages import load_transcript
-from ingest.unit_lines import group_runs, is_arabic
+from ingest.transcripts.passages import load_transcript
+from ingest.transcripts.unit_lines import group_runs, is_arabic
 from portal.viewers import get_viewer
 
 _MAX_LISTED_COUNT = 200

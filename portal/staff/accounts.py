@@ -8,7 +8,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from ingest import accounts
+from ingest.administration import accounts
 from ingest.errors import ArchiveError
 from ingest.models import Role, User
 from portal.staff.login import build_password_path

@@ -8,8 +8,8 @@ from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext_lazy as _
 
 from ingest.catalog.planning import Outcome
+from ingest.description.roles import format_role
 from ingest.models import Access, AuditEntry, JobPriority, Role
-from ingest.roles import format_role
 from portal.durations import format_clock_time
 from portal.pages.labels import format_language
 from portal.staff.labels import FIELD_LABELS
@@ -116,7 +116,7 @@ def format_action(action: str) -> str:
 
 
 def format_value(name: str, value: Any) -> str:
-    """`value` is the JSON or ingest.metadata.Metadata value of the field `name`."""
+    """`value` is the JSON or ingest.description.metadata.Metadata value of the field `name`."""
     if isinstance(value, bool):
         return str(_("Yes") if value else _("No"))
     if isinstance(value, dict):

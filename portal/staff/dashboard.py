@@ -6,11 +6,11 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ingest.archive_summary import compute_totals, measure_disk_usage
-from ingest.grants import get_pending_requests
+from ingest.administration.archive_summary import compute_totals, measure_disk_usage
+from ingest.administration.grants import get_pending_requests
+from ingest.administration.usage import get_queries_without_results
 from ingest.models import Role
 from ingest.preservation.summary import summarize_fixity
-from ingest.usage import get_queries_without_results
 from portal.staff.jobs import build_summary_context
 from portal.staff.permissions import StaffRequest, require_role
 

@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from ingest import grants
+from ingest.administration import grants
 from ingest.errors import ArchiveError
 from ingest.models import AccessGrant, GrantStatus, Role
 from portal.staff.pagination import paginate_rows

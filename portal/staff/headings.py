@@ -11,11 +11,11 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from ingest import headings
+from ingest.administration.recording_filters import match_words
+from ingest.description import headings
+from ingest.description.headings import COLLECTION_KIND, Heading
 from ingest.errors import ArchiveError
-from ingest.headings import COLLECTION_KIND, Heading
 from ingest.models import Collection, Role, Term
-from ingest.recording_filters import match_words
 from portal.pages.labels import LANGUAGE_NAMES
 from portal.staff.labels import HEADING_LABELS
 from portal.staff.pagination import paginate_rows

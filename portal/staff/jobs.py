@@ -13,9 +13,9 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from ingest import job_control
 from ingest.errors import ArchiveError
-from ingest.jobs import QUEUE_ORDER, UNFINISHED_STATUSES
+from ingest.jobs import control
+from ingest.jobs.job_queue import QUEUE_ORDER, UNFINISHED_STATUSES
 from ingest.models import Job, JobPriority, JobStatus, Role, User
 from portal.staff.pagination import paginate_rows
 from portal.staff.permissions import StaffRequest, require_role
@@ -28,16 +28,12 @@ JOB_LISTS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "finished": (_("Finished"), (JobStatus.SUCCEEDED, JobStatus.CANCELED)),
 }
 ACTIONS: dict[str, Callable[[Job, User], None]] = {
-    "retry": job_control.retry_job,
-    "pause": job_control.pause_job,
-    "resume": job_control.resume_job,
-    "cancel": job_control.cancel_job,
-    "raise": lambda job, user: job_control.set_job_priority(
-        job, min(job.priority + 1, JobPriority.HIGH), user
-    ),
-    "lower": lambda job, user: job_control.set_job_priority(
-        job, max(job.priority - 1, JobPriority.LOW), user
-    ),
+    "retry": control.retry_job,
+    "pause": control.pause_job,
+    "resume": control.resume_job,
+    "cancel": control.cancel_job,
+    "raise": lambda job, user: control.set_job_priority(job, min(job.priority + 1, JobPriority.HIGH), user),
+    "lower": lambda job, user: control.set_job_priority(job, max(job.priority - 1, JobPriority.LOW), user),
 }
 BULK_ACTIONS = ("retry", "pause", "resume")
 
@@ -78,7 +74,7 @@ def control_all_jobs(request: StaffRequest) -> HttpResponse:
     if action not in BULK_ACTIONS:
         raise Http404
     with transaction.atomic():
-        for job in _select_jobs("open").filter(status__in=job_control.ACTION_STATUSES[action]):
+        for job in _select_jobs("open").filter(status__in=control.ACTION_STATUSES[action]):
             with suppress(ArchiveError):  # The job's status changed meanwhile.
                 ACTIONS[action](job, request.user)
     return redirect("staff:jobs")
@@ -106,9 +102,9 @@ def _select_jobs(list_name: str) -> QuerySet[Job]:
 
 
 def _describe_jobs(jobs: Any) -> list[dict[str, Any]]:
-    estimates = job_control.estimate_remaining_seconds()
+    estimates = control.estimate_remaining_seconds()
     return [
-        {"job": job, "actions": job_control.list_job_actions(job), "remaining_seconds": estimates.get(job.pk)}
+        {"job": job, "actions": control.list_job_actions(job), "remaining_seconds": estimates.get(job.pk)}
         for job in jobs
     ]
 

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
-from ingest import accounts
+from ingest.administration import accounts
 from ingest.errors import ArchiveError
 from ingest.models import Role, User
 from portal.rate_limiting import RateLimit, consume_rate_limit, get_client_address, refund_rate_limit

@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ingest.access import get_correctable_recordings
 from ingest.errors import CurationError
-from ingest.judgments import delete_judgment, judge_hit
 from ingest.models import HitJudgment, Role, Suggestion, SuggestionStatus
-from ingest.review_queue import list_queued_segments, list_uncertain_hits
-from ingest.revisions import compare_texts
-from ingest.suggestions import accept_suggestion, find_suggested_passage, reject_suggestion
+from ingest.review.judgments import delete_judgment, judge_hit
+from ingest.review.queue import list_queued_segments, list_uncertain_hits
+from ingest.review.suggestions import accept_suggestion, find_suggested_passage, reject_suggestion
+from ingest.transcripts.revisions import compare_texts
 from portal.pages.playback import UNCERTAIN_CONFIDENCE
 from portal.staff.editor.requests import get_recording, read_number
 from portal.staff.pagination import paginate_rows

@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
+from ingest.administration.site_settings import load_site_settings, update_site_settings
 from ingest.models import Role, SiteSettings
-from ingest.site_settings import load_site_settings, update_site_settings
 from portal.staff.permissions import StaffRequest, require_role
 
 TRANSLATED_FIELDS: tuple[str, ...] = ("institution_name", "about_text")

@@ -8,7 +8,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from ingest import tokens
+from ingest.administration import tokens
 from ingest.errors import ArchiveError
 from ingest.models import Role
 from portal.staff.permissions import StaffRequest, require_role

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from ingest.errors import CurationError
 from ingest.models import Role, VocabularyEntry
-from ingest.text_limits import split_list
-from ingest.vocabulary import delete_vocabulary_entry, find_vocabulary_entries, save_vocabulary_entry
+from ingest.review.vocabulary import delete_vocabulary_entry, find_vocabulary_entries, save_vocabulary_entry
+from ingest.transcripts.text_limits import split_list
 from portal.pages.labels import LANGUAGE_NAMES
 from portal.staff.pagination import paginate_rows
 from portal.staff.permissions import StaffRequest, require_role

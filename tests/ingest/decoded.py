@@ -4,7 +4,7 @@ from asr.decoder.letters import decode_letters, group_roots, join_letters
 from asr.posteriors import prune_posteriors
 from asr.training.somali_labels import SOMALI_ALPHABET
 from asr.transcript import Root, Segment, Word
-from ingest.corrections import SegmentEdit, save_correction
+from ingest.transcripts.corrections import SegmentEdit, save_correction
 from languages import get_language
 from tests.asr.decoder.posteriors import spell_log_probs
 

@@ -1,9 +1,9 @@
 """Builds segments and recordings for tests."""
 
 from asr.transcript import Segment, Word
+from ingest.description.terms import set_terms
 from ingest.models import Access, Collection, Recording, TermKind, TranscriptStatus
-from ingest.passages import append_passages
-from ingest.terms import set_terms
+from ingest.transcripts.passages import append_passages
 
 
 def build_segment(text, start=0.0, language="so", speaker=None, word_duration=0.5, confidence=1.0):

@@ -1,10 +1,10 @@
 import pytest
 
-from ingest.cataloging import read_metadata
-from ingest.chapters import list_chapters
-from ingest.metadata import Person
+from ingest.description.cataloging import read_metadata
+from ingest.description.metadata import Person
 from ingest.models import Recording, Tier
-from ingest.passages import load_transcript
+from ingest.transcripts.chapters import list_chapters
+from ingest.transcripts.passages import load_transcript
 from tests.ingest.commands import invoke_raadi, search_archive
 from tests.ingest.media import write_speech, write_transcribed_speech
 

@@ -4,17 +4,17 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from ingest.cataloging import apply_metadata, create_recordings
-from ingest.chapters import replace_chapters
-from ingest.deletion import delete_recordings, restore_recordings
-from ingest.headings import save_heading
-from ingest.indexing import rebuild_index
-from ingest.metadata import Metadata
+from ingest.administration.deletion import delete_recordings, restore_recordings
+from ingest.administration.publishing import lift_embargoes, set_access
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.headings import save_heading
+from ingest.description.metadata import Metadata
 from ingest.models import Access, Chapter, Modification, Term
 from ingest.modifications import get_public_modifications, get_withdrawals
-from ingest.passages import append_passages
-from ingest.publishing import lift_embargoes, set_access
-from ingest.redactions import add_redaction
+from ingest.retrieval.indexing import rebuild_index
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import append_passages
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.clock import Clock
 from tests.ingest.factories import build_segment, create_recording
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import transaction
 
 from ingest.models import Access, OutboxEntry, Recording
-from ingest.passages import append_passages, replace_passages
+from ingest.transcripts.passages import append_passages, replace_passages
 from tests.ingest.factories import build_segment, create_recording
 
 CHANGES = {

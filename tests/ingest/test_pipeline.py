@@ -4,13 +4,14 @@ import hashlib
 
 import pytest
 
-from ingest import pipeline, storage
+from ingest import pipeline
+from ingest.administration.publishing import set_access
+from ingest.audio import storage
 from ingest.discovery import Source, SourceGroup
 from ingest.errors import ArchiveError
 from ingest.models import Access, Job, Recording, TranscriptStatus
-from ingest.passages import append_passages, load_transcript
 from ingest.pipeline import IngestOptions, ingest_source
-from ingest.publishing import set_access
+from ingest.transcripts.passages import append_passages, load_transcript
 from tests.ingest.factories import build_segment
 from tests.ingest.media import convert_audio, list_media_files, write_speech, write_transcribed_speech
 

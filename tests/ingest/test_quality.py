@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from asr.audio import probe_audio, read_waveform
-from ingest.derivatives import write_derivatives
-from ingest.loudness import measure_loudness
+from ingest.audio.derivatives import write_derivatives
+from ingest.audio.loudness import measure_loudness
 from tests.ingest.media import write_wav
 
 RATE = 16000

@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 
 from asr.audio import read_waveform
-from ingest.audio_stream import build_audio_stream
+from ingest.administration.deletion import delete_recordings
+from ingest.audio.audio_stream import build_audio_stream
 from ingest.batch import Batch
-from ingest.cataloging import create_recordings
-from ingest.corrections import SegmentEdit, save_correction
-from ingest.deletion import delete_recordings
+from ingest.description.cataloging import create_recordings
+from ingest.description.metadata import Metadata
 from ingest.discovery import discover_sources
-from ingest.metadata import Metadata
+from ingest.jobs.worker import Worker
 from ingest.models import Access, Job, PassageState, Recording, TranscriptStatus, User
-from ingest.passages import load_complete_transcript, load_transcript
 from ingest.pipeline import IngestOptions
-from ingest.redactions import add_redaction
 from ingest.reporting import Reporter
 from ingest.sides import Side, parse_side
 from ingest.transcription import decode_again
-from ingest.worker import Worker
+from ingest.transcripts.corrections import SegmentEdit, save_correction
+from ingest.transcripts.passages import load_complete_transcript, load_transcript
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.factories import build_segment
 from tests.ingest.media import list_media_files, write_speech, write_transcribed_speech, write_vtt
 

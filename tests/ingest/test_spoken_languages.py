@@ -3,15 +3,15 @@ from django.urls import reverse
 
 from asr.detection.detector import OTHER
 from ingest.access import OPERATOR
-from ingest.cataloging import apply_metadata, create_recordings
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.metadata import Metadata
 from ingest.discovery import Source, SourceGroup
-from ingest.metadata import Metadata
+from ingest.jobs.worker import Worker, update_index
 from ingest.models import Collection, JobStatus, Recording
 from ingest.pipeline import IngestOptions, ingest_group, ingest_source
-from ingest.searching import search_archive
+from ingest.retrieval.searching import search_archive
+from ingest.review.vocabulary import save_vocabulary_entry
 from ingest.transcription import decode_again
-from ingest.vocabulary import save_vocabulary_entry
-from ingest.worker import Worker, update_index
 from search.request import SearchRequest
 from tests.asr.detection.mixed_program import install_models, write_program
 

@@ -1,8 +1,8 @@
 import pytest
 
 from ingest import watching
+from ingest.jobs.worker import Worker
 from ingest.models import Access, Job, JobStatus, Recording
-from ingest.worker import Worker
 from tests.ingest.factories import build_segment
 from tests.ingest.media import write_speech, write_vtt
 

@@ -4,9 +4,9 @@ import pytest
 from asr.audio import read_waveform
 from ingest.access import VISITOR
 from ingest.formats import read_transcript
-from ingest.indexing import drain_outbox
 from ingest.models import Recording
-from ingest.searching import search_archive
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import search_archive
 from portal.demo.loading import load_samples
 from portal.demo.manifest import read_manifest
 from search.request import SearchRequest

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ingest.access_copy import FRAME_DURATION, FRAME_SIZE, SAMPLE_RATE, encode_access_copy
+from ingest.audio.access_copy import FRAME_DURATION, FRAME_SIZE, SAMPLE_RATE, encode_access_copy
+from ingest.audio.storage import get_access_copy_path
 from ingest.models import Master
-from ingest.storage import get_access_copy_path
 
 QUIET_AMPLITUDE = 0.02
 LOUD_AMPLITUDE = 0.6

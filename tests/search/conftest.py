@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from ingest.search_backend import get_backend
+from ingest.retrieval.backend import get_backend
 from search import engine
 from tests.search.opensearch_server import run_opensearch
 

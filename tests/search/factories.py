@@ -7,8 +7,8 @@ import numpy as np
 from asr.alphabet import BLANK, SEPARATOR, Alphabet
 from asr.posteriors import prune_posteriors
 from ingest.access import VISITOR
-from ingest.indexing import drain_outbox
-from ingest.searching import search_archive
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import search_archive
 from search.request import SearchRequest
 from tests.ingest.factories import build_segment
 

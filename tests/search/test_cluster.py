@@ -12,9 +12,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
-from ingest.indexing import drain_outbox, rebuild_index
 from ingest.models import OutboxEntry
-from ingest.search_backend import get_backend
+from ingest.retrieval.backend import get_backend
+from ingest.retrieval.indexing import drain_outbox, rebuild_index
 from languages import get_language
 from search.errors import BackendError
 from search.records import RecordingRecords

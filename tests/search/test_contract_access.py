@@ -6,12 +6,12 @@ import pytest
 from django.utils import timezone
 
 from ingest.access import OPERATOR, VISITOR
-from ingest.indexing import drain_outbox
-from ingest.judgments import judge_hit
 from ingest.models import Access, OutboxEntry, Recording, Tier
-from ingest.passages import append_passages, replace_passages
-from ingest.redactions import add_redaction
-from ingest.searching import complete_query, search_archive
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import complete_query, search_archive
+from ingest.review.judgments import judge_hit
+from ingest.transcripts.passages import append_passages, replace_passages
+from ingest.transcripts.redactions import add_redaction
 from search.request import Filters, SearchRequest
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_titles, search

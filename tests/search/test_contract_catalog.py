@@ -5,9 +5,9 @@ import datetime
 import pytest
 
 from asr.transcript import Segment
+from ingest.description.terms import set_terms
 from ingest.models import TermKind, Tier, TranscriptStatus
-from ingest.passages import append_passages
-from ingest.terms import set_terms
+from ingest.transcripts.passages import append_passages
 from search.request import Filters
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import find_hits, find_titles, search

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ingest.judgments import judge_hit
-from ingest.vocabulary import save_vocabulary_entry
+from ingest.review.judgments import judge_hit
+from ingest.review.vocabulary import save_vocabulary_entry
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_hits, find_titles, search
 

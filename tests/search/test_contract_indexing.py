@@ -2,12 +2,12 @@
 
 import pytest
 
-from ingest import indexing
 from ingest.access import VISITOR
-from ingest.indexing import drain_outbox, index_withheld_recordings, rebuild_index
 from ingest.models import OutboxEntry
-from ingest.passages import replace_passages
-from ingest.searching import search_archive
+from ingest.retrieval import indexing
+from ingest.retrieval.indexing import drain_outbox, index_withheld_recordings, rebuild_index
+from ingest.retrieval.searching import search_archive
+from ingest.transcripts.passages import replace_passages
 from search import schema
 from search.clauses import All
 from search.errors import MissingIndexError

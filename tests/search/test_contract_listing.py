@@ -5,10 +5,10 @@ import datetime
 import pytest
 
 from ingest.access import OPERATOR, VISITOR
-from ingest.indexing import drain_outbox
 from ingest.models import Access, OutboxEntry, Recording
-from ingest.passages import replace_passages
-from ingest.searching import complete_query, search_archive
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import complete_query, search_archive
+from ingest.transcripts.passages import replace_passages
 from search.request import Filters, SearchRequest, SortOrder
 from tests.ingest.factories import build_segment, create_recording
 from tests.search.factories import build_decoded_segment, find_titles, search

@@ -3,9 +3,9 @@
 import datetime
 from typing import NamedTuple
 
-from ingest.edtf import parse_edtf
+from ingest.description.edtf import parse_edtf
+from ingest.description.folding import fold_label
 from ingest.errors import DateError
-from ingest.folding import fold_label
 
 YES_LABELS = "yes|y|true|1|x|oui|vrai|نعم|haa"
 NO_LABELS = "no|n|false|0|none|non|faux|aucune|لا|maya"

@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from asr.tables import Table
-from ingest.folding import fold_label
-from ingest.language_codes import find_language_code, find_named_language
-from ingest.role_names import find_role, normalize_role
+from ingest.description.folding import fold_label
+from ingest.description.language_codes import find_language_code, find_named_language
+from ingest.description.role_names import find_role, normalize_role
 
 EXTRA_PREFIX = "Extra: "  # Marks an exported extra field whose name is also that of a known column.
 SCHEMA_PREFIX = re.compile(r"(?:asset|contribution|dc|dcterms)[.:_]", re.IGNORECASE)

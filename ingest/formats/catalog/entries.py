@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from asr.tables import Row, Table
+from ingest.description.folding import fold_label
+from ingest.description.language_codes import find_language_code
+from ingest.description.metadata import Metadata, Person, clean_value
+from ingest.description.role_names import find_role
+from ingest.description.written_dates import AmbiguousDateError, DayOrder, infer_day_order, normalize_date
 from ingest.errors import MetadataError
-from ingest.folding import fold_label
 from ingest.formats.catalog import access_cells
 from ingest.formats.catalog.access_cells import AccessRule
 from ingest.formats.catalog.cells import split_values
 from ingest.formats.catalog.columns import EXTRA_PREFIX, get_header_rank
-from ingest.language_codes import find_language_code
-from ingest.metadata import Metadata, Person, clean_value
-from ingest.role_names import find_role
-from ingest.written_dates import AmbiguousDateError, DayOrder, infer_day_order, normalize_date
 
 TEXT_TARGETS = ("identifier", "title", "description", "collection", "rights", "source_carrier")
 LIST_TARGETS = ("series", "genres", "subjects", "places")

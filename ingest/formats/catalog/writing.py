@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from asr.tables import Table
+from ingest.description.metadata import Metadata
 from ingest.formats.catalog.cells import Record, join_values, tabulate_records
 from ingest.formats.catalog.columns import EXTRA_PREFIX, guess_target
 from ingest.formats.catalog.entries import CatalogEntry
 from ingest.formats.catalog.pbcore import write_pbcore
 from ingest.formats.catalog.spreadsheets import write_csv, write_workbook
-from ingest.metadata import Metadata
 
 
 class CatalogFormat(NamedTuple):

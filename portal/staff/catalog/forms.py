@@ -9,10 +9,10 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from asr.tables import Table
+from ingest.description.roles import ROLE_LABELS, format_role
+from ingest.description.written_dates import DayOrder
 from ingest.formats.catalog.columns import guess_targets
 from ingest.formats.catalog.reading import MAX_CATALOG_BYTES
-from ingest.roles import ROLE_LABELS, format_role
-from ingest.written_dates import DayOrder
 from portal.pages.labels import format_language
 
 TITLE_LANGUAGES = ("so", "aa", "ar", "fr", "en")

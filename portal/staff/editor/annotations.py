@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from ingest.chapters import delete_chapter, list_chapters, list_public_chapters, save_chapter
 from ingest.errors import CurationError
 from ingest.models import Chapter, Role
-from ingest.redactions import add_redaction, remove_redaction
-from ingest.text_limits import split_list
+from ingest.transcripts.chapters import delete_chapter, list_chapters, list_public_chapters, save_chapter
+from ingest.transcripts.redactions import add_redaction, remove_redaction
+from ingest.transcripts.text_limits import split_list
 from portal.staff.editor.requests import ClockTimeField, get_recording, read_id
 from portal.staff.permissions import StaffRequest, require_role
 

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from ingest.corrections import read_snapshots
 from ingest.formats.word_times import MAX_TIME
 from ingest.models import PassageState, Revision, Role
-from ingest.passages import CompletePassage
-from ingest.revisions import TextDifference, compare_texts, restore_revision
+from ingest.transcripts.corrections import read_snapshots
+from ingest.transcripts.passages import CompletePassage
+from ingest.transcripts.revisions import TextDifference, compare_texts, restore_revision
 from portal.pages.labels import format_language
 from portal.staff.editor.requests import format_precise_time, get_recording, read_id, read_number
 from portal.staff.pagination import paginate_rows

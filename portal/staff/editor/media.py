@@ -5,11 +5,11 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.views.decorators.http import require_safe
 
 from ingest.access import get_correctable_recordings
-from ingest.audio_stream import AudioStream, build_audio_stream
+from ingest.audio.audio_stream import AudioStream, build_audio_stream
+from ingest.audio.peaks import MAX_BUCKET_COUNT, read_peaks
 from ingest.errors import ArchiveError
 from ingest.formats.word_times import MAX_TIME
 from ingest.models import Role
-from ingest.peaks import MAX_BUCKET_COUNT, read_peaks
 from portal.pages.audio import respond_with_stream
 from portal.staff.editor.requests import get_recording, read_number
 from portal.staff.permissions import StaffRequest, require_role

@@ -10,18 +10,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework import serializers
 
-from ingest.corrections import (
+from ingest.errors import CurationError
+from ingest.models import Revision, Role
+from ingest.transcripts.corrections import (
     ConflictError,
     SegmentEdit,
     get_speech_passages,
     read_snapshots,
     save_correction,
 )
-from ingest.errors import CurationError
-from ingest.models import Revision, Role
-from ingest.passages import CompletePassage, list_redacted_spans, load_complete_passages
-from ingest.segment_cutting import has_word_times
-from ingest.word_alternatives import find_alternatives
+from ingest.transcripts.passages import CompletePassage, list_redacted_spans, load_complete_passages
+from ingest.transcripts.segment_cutting import has_word_times
+from ingest.transcripts.word_alternatives import find_alternatives
 from portal.staff.editor.requests import get_recording, read_id, read_number
 from portal.staff.permissions import StaffRequest, require_role
 

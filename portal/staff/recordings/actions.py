@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ingest import assignments, deletion, publishing
-from ingest.bulk_edits import Operation, edit_recordings
+from ingest.administration import assignments, deletion, publishing
+from ingest.administration.recording_updates import apply_in_batches
+from ingest.description.bulk_edits import Operation, edit_recordings
 from ingest.models import Access, Recording, User
-from ingest.recording_updates import apply_in_batches
 from ingest.transcription import decode_again
 from portal.staff.labels import FIELD_LABELS
 

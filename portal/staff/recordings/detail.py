@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from asr.model_selection import UNDETERMINED_LANGUAGE
-from ingest import cataloging
-from ingest.metadata import Metadata
+from ingest.description import cataloging
+from ingest.description.metadata import Metadata
+from ingest.description.roles import ROLE_LABELS
 from ingest.models import AuditEntry, Recording, Role
-from ingest.review_progress import get_reviewed_duration
-from ingest.roles import ROLE_LABELS
+from ingest.review.progress import get_reviewed_duration
 from portal.pages.labels import LANGUAGE_NAMES
 from portal.staff.audit_display import describe_entries
 from portal.staff.labels import HEADING_LABELS

@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from ingest.description.metadata import FIELD_NAMES, Metadata, Person, clean_value
+from ingest.description.roles import ROLE_LABELS, format_role
 from ingest.errors import DateError, MetadataError
-from ingest.metadata import FIELD_NAMES, Metadata, Person, clean_value
-from ingest.roles import ROLE_LABELS, format_role
 from portal.pages.labels import LANGUAGE_NAMES, format_language
 from portal.staff.audit_display import format_value
 from portal.staff.labels import FIELD_LABELS

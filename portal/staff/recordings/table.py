@@ -8,9 +8,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from ingest.administration.recording_filters import (
+    SORT_COLUMNS,
+    RecordingFilter,
+    filter_recordings,
+    sort_recordings,
+)
 from ingest.models import Access, Collection, Recording, Role, Term, TranscriptStatus, User
 from ingest.models.recording import RecordingQuerySet
-from ingest.recording_filters import SORT_COLUMNS, RecordingFilter, filter_recordings, sort_recordings
 from portal.pages.labels import format_language
 from portal.staff.catalog import respond_with_catalog
 from portal.staff.pagination import paginate_rows

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from asr.model_selection import UNDETERMINED_LANGUAGE
-from ingest.metadata import MAX_NAME_LENGTH
+from ingest.description.metadata import MAX_NAME_LENGTH
 from ingest.uploads.receiving import DeclaredFile
 from portal.pages.labels import LANGUAGE_NAMES, format_language
 

@@ -2,14 +2,14 @@ import datetime
 
 import pytest
 
-from ingest.cataloging import apply_metadata, create_recordings, read_metadata
-from ingest.deletion import delete_recordings
-from ingest.metadata import Metadata, Person
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import apply_metadata, create_recordings, read_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Access, AuditEntry, Master, Recording, TranscriptStatus
-from ingest.publishing import set_access
 from tests.ingest.commands import invoke_raadi, search_titles
+from tests.ingest.description.test_cataloging import COMPLETE_METADATA
 from tests.ingest.media import write_transcribed_speech
-from tests.ingest.test_cataloging import COMPLETE_METADATA
 
 pytestmark = pytest.mark.usefixtures("archive")
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from ingest.cataloging import create_recordings
+from ingest.description.cataloging import create_recordings
+from ingest.description.metadata import Metadata
 from ingest.formats import read_document
-from ingest.metadata import Metadata
 from ingest.models import Recording
 from tests.ingest.commands import invoke_raadi
+from tests.ingest.description.test_cataloging import COMPLETE_METADATA
 from tests.ingest.media import write_speech
-from tests.ingest.test_cataloging import COMPLETE_METADATA
 
 SAMPLE_DIRECTORY = Path(__file__).parents[4] / "shared" / "formats"
 

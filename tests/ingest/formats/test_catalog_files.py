@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ingest.description.metadata import Metadata, Person, clean_metadata
 from ingest.errors import CatalogError
 from ingest.formats.catalog import spreadsheets
 from ingest.formats.catalog.access_cells import AccessRule
@@ -15,7 +16,6 @@ from ingest.formats.catalog.columns import guess_target, guess_targets
 from ingest.formats.catalog.entries import CatalogEntry, parse_entries
 from ingest.formats.catalog.reading import read_catalog
 from ingest.formats.catalog.writing import CATALOG_FORMATS
-from ingest.metadata import Metadata, Person, clean_metadata
 
 CLEAN = 'Identifier,Title,Date,Poet\nK7-1,"Été, à Obock",24/03/1978,Cali\nK7-2,Gabay,03/04/1978,\n'
 

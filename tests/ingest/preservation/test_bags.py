@@ -10,23 +10,23 @@ from django.conf import settings
 from django.core.management import call_command
 
 from ingest import models
-from ingest.cataloging import apply_metadata, create_recordings, read_metadata
-from ingest.chapters import replace_chapters
-from ingest.corrections import SegmentEdit, read_snapshots, save_correction
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import apply_metadata, create_recordings, read_metadata
+from ingest.description.metadata import Metadata
 from ingest.formats import bagit
-from ingest.judgments import judge_hit
-from ingest.metadata import Metadata
 from ingest.models import Access, Chapter, Master, PreservationEvent, Recording, Tier, User
-from ingest.passages import append_passages, load_complete_passages, load_transcript
 from ingest.preservation.bag_rows import SIMPLE_MODELS
-from ingest.publishing import set_access
-from ingest.redactions import add_redaction
-from ingest.revisions import restore_revision
-from ingest.suggestions import create_suggestion
+from ingest.review.judgments import judge_hit
+from ingest.review.suggestions import create_suggestion
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.corrections import SegmentEdit, read_snapshots, save_correction
+from ingest.transcripts.passages import append_passages, load_complete_passages, load_transcript
+from ingest.transcripts.redactions import add_redaction
+from ingest.transcripts.revisions import restore_revision
 from tests.ingest.commands import invoke_raadi, search_titles
+from tests.ingest.description.test_cataloging import COMPLETE_METADATA
 from tests.ingest.factories import build_segment
 from tests.ingest.media import list_media_files, write_speech, write_transcribed_speech
-from tests.ingest.test_cataloging import COMPLETE_METADATA
 
 EXPORTED_MODELS = {
     *(model.__name__ for model in SIMPLE_MODELS.values()),

@@ -5,12 +5,12 @@ import pytest
 from django.conf import settings
 from django.utils import timezone
 
-from ingest.indexing import drain_outbox
+from ingest.audio.storage import get_access_copy_path
 from ingest.models import EventKind, Master, OutboxEntry, PreservationEvent, Recording
 from ingest.preservation.summary import summarize_fixity
 from ingest.preservation.verification import run_scheduled_checks
-from ingest.search_backend import get_backend
-from ingest.storage import get_access_copy_path
+from ingest.retrieval.backend import get_backend
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.commands import invoke_raadi, search_titles
 from tests.ingest.factories import create_recording
 from tests.ingest.media import write_transcribed_speech

@@ -6,21 +6,21 @@ from datetime import timedelta
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from ingest.cataloging import apply_metadata
-from ingest.chapters import replace_chapters
-from ingest.deletion import delete_recordings
-from ingest.grants import grant_access, request_access
-from ingest.indexing import drain_outbox
-from ingest.judgments import judge_hit
-from ingest.metadata import Metadata, Person
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.grants import grant_access, request_access
+from ingest.administration.publishing import set_access
+from ingest.audio.peaks import PEAK_DURATION
+from ingest.audio.storage import get_peaks_path
+from ingest.description.cataloging import apply_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Access, AccessGrant, Chapter, Job, Recording, Term, Tier, Upload, User
-from ingest.passages import append_passages
-from ingest.peaks import PEAK_DURATION
-from ingest.publishing import set_access
-from ingest.redactions import add_redaction
-from ingest.storage import get_peaks_path
-from ingest.suggestions import create_suggestion
-from ingest.vocabulary import save_vocabulary_entry
+from ingest.retrieval.indexing import drain_outbox
+from ingest.review.judgments import judge_hit
+from ingest.review.suggestions import create_suggestion
+from ingest.review.vocabulary import save_vocabulary_entry
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import append_passages
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.factories import build_segment, create_recording
 from tests.portal.access.routes import ROUTES
 from tests.portal.tones import attach_audio

@@ -8,11 +8,11 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from ingest.indexing import drain_outbox
+from ingest.administration.publishing import set_access
+from ingest.administration.tokens import create_token
 from ingest.models import Access, Collection, Role, Term
-from ingest.publishing import set_access
-from ingest.redactions import add_redaction
-from ingest.tokens import create_token
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.redactions import add_redaction
 from tests.portal.access import sample_archive
 from tests.portal.access.routes import ROUTES, Rule
 from tests.portal.access.sample_archive import MARKERS, REDACTED_WORD, build_archive, list_patterns, list_urls

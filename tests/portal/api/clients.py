@@ -2,8 +2,8 @@
 
 from rest_framework.test import APIClient
 
+from ingest.administration.tokens import create_token
 from ingest.models import User
-from ingest.tokens import create_token
 
 
 def create_token_client(role):

@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.accounts import set_password
+from ingest.administration.accounts import set_password
 from ingest.models import ApiToken, AuditEntry, Recording, Role
 from portal.api import throttling
 from portal.rate_limiting import RateLimit

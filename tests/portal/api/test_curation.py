@@ -1,8 +1,8 @@
 import pytest
 
-from ingest.indexing import drain_outbox
+from ingest.jobs.worker import Worker
 from ingest.models import Job, Recording
-from ingest.worker import Worker
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.commands import invoke_raadi
 from tests.ingest.factories import create_recording
 from tests.ingest.media import write_transcribed_speech

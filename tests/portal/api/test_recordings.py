@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from ingest import browsing
-from ingest.corrections import SegmentEdit, save_correction
-from ingest.deletion import delete_recordings
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.publishing import set_access
 from ingest.formats import FORMAT_NAMES
-from ingest.indexing import drain_outbox
 from ingest.models import Access, Collection, Modification
-from ingest.publishing import set_access
+from ingest.retrieval import browsing
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.corrections import SegmentEdit, save_correction
 from portal.api import exports
 from portal.log_filters import AbortedResponseError
 from tests.ingest.factories import create_recording

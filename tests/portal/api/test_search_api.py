@@ -3,8 +3,8 @@ import datetime
 import pytest
 from django.http import QueryDict
 
-from ingest.indexing import drain_outbox
 from ingest.models import Access
+from ingest.retrieval.indexing import drain_outbox
 from portal.api.parameters import parse_search_request
 from search.request import Filters, SearchRequest, SortOrder
 from tests.ingest.factories import create_recording

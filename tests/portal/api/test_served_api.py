@@ -8,8 +8,8 @@ import sys
 import httpx
 import pytest
 
-from ingest.indexing import drain_outbox
 from ingest.models import Job, Upload
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.factories import create_recording
 from tests.ingest.media import write_transcribed_speech
 from tests.portal.access.sample_archive import build_archive

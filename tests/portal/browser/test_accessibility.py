@@ -2,10 +2,10 @@
 
 import pytest
 
-from ingest.indexing import drain_outbox
+from ingest.administration.site_settings import update_site_settings
 from ingest.models import Access, Recording
-from ingest.redactions import add_redaction
-from ingest.site_settings import update_site_settings
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.redactions import add_redaction
 from portal.demo.loading import load_samples
 from tests.ingest.factories import build_segment, create_recording
 from tests.portal.browser.accessibility import assert_accessible

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from ingest.cataloging import create_recordings, read_metadata
-from ingest.metadata import Metadata, Person
+from ingest.description.cataloging import create_recordings, read_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Recording
 from tests.portal.browser.accessibility import assert_accessible
 

@@ -1,11 +1,11 @@
 import pytest
 
-from ingest.indexing import drain_outbox
-from ingest.judgments import judge_hit
 from ingest.models import QueryStatistic, TranscriptStatus
-from ingest.passages import replace_passages
-from ingest.suggestions import create_suggestion
-from ingest.vocabulary import save_vocabulary_entry
+from ingest.retrieval.indexing import drain_outbox
+from ingest.review.judgments import judge_hit
+from ingest.review.suggestions import create_suggestion
+from ingest.review.vocabulary import save_vocabulary_entry
+from ingest.transcripts.passages import replace_passages
 from tests.ingest.decoded import build_decoded_segment, correct_passage, list_passages, list_texts
 from tests.ingest.factories import create_recording
 from tests.portal.browser.accessibility import assert_accessible

@@ -6,10 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ingest.chapters import replace_chapters
-from ingest.indexing import drain_outbox
 from ingest.models import Chapter
-from ingest.redactions import add_redaction
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.factories import create_recording
 from tests.portal.tones import attach_audio
 

@@ -1,8 +1,8 @@
 import pytest
 
-from ingest.chapters import replace_chapters
-from ingest.indexing import drain_outbox
 from ingest.models import Chapter, Suggestion
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.chapters import replace_chapters
 from tests.ingest.factories import build_segment, create_recording
 from tests.portal.browser.playback import (
     click_and_measure_start,

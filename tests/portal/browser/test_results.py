@@ -1,8 +1,8 @@
 import pytest
 
-from ingest.indexing import drain_outbox
+from ingest.administration.publishing import set_access
 from ingest.models import Access, HitJudgment
-from ingest.publishing import set_access
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.factories import build_segment, create_recording
 from tests.portal.browser.playback import (
     click_and_measure_start,

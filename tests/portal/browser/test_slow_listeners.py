@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ingest.indexing import drain_outbox
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.factories import create_recording
 from tests.portal.tones import attach_audio
 

@@ -1,7 +1,7 @@
 import pytest
 
-from ingest.accounts import get_setup_token
-from ingest.cataloging import read_metadata
+from ingest.administration.accounts import get_setup_token
+from ingest.description.cataloging import read_metadata
 from ingest.models import Role, User
 from portal.staff.login import build_password_path
 from tests.ingest.factories import create_recording

@@ -5,9 +5,9 @@ import wave
 import numpy as np
 import pytest
 
+from ingest.jobs.worker import Worker
 from ingest.models import Job, Recording, Upload
 from ingest.uploads.receiving import read_offsets
-from ingest.worker import Worker
 from tests.ingest.media import write_transcribed_speech, write_wav
 from tests.portal.browser.accessibility import assert_accessible
 from tests.portal.browser.conftest import CHROMIUM_ARGUMENTS

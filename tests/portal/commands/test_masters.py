@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from ingest.audio_stream import build_audio_stream
+from ingest.audio.audio_stream import build_audio_stream
+from ingest.jobs.worker import Worker
 from ingest.models import Job, JobStatus, Master
 from ingest.transcription import change_language
-from ingest.worker import Worker
 from portal.cli import cli
 from tests.ingest.media import list_media_files, write_speech, write_wav
 

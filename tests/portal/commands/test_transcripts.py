@@ -7,7 +7,7 @@ import pytest
 from asr.acoustic_model import AcousticModel, AcousticScores
 from ingest.formats import OUTPUT_FORMATS, write_transcript
 from ingest.models import Recording
-from ingest.passages import load_transcript
+from ingest.transcripts.passages import load_transcript
 from tests.asr.decoder.posteriors import spell_log_probs
 from tests.ingest.factories import build_segment
 from tests.ingest.media import write_speech

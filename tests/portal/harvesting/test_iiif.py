@@ -4,14 +4,14 @@ from dataclasses import replace
 import jsonschema
 import pytest
 
-from ingest.cataloging import apply_metadata
-from ingest.chapters import replace_chapters
-from ingest.indexing import drain_outbox
+from ingest.description.cataloging import apply_metadata
 from ingest.models import Access, Chapter, Tier
-from ingest.passages import append_passages
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import append_passages
 from portal.iiif import collections, content_search
+from tests.ingest.description.test_cataloging import COMPLETE_METADATA
 from tests.ingest.factories import build_segment, create_recording
-from tests.ingest.test_cataloging import COMPLETE_METADATA
 from tests.portal.access.sample_archive import MARKERS, REDACTED_WORD, build_archive
 from tests.portal.pages.links import parse_page
 from tests.portal.tones import attach_audio

@@ -9,16 +9,16 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from ingest.cataloging import apply_metadata, create_recordings
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.metadata import Metadata
 from ingest.formats.catalog.pbcore import parse_pbcore
-from ingest.metadata import Metadata
 from ingest.models import Access
-from ingest.publishing import set_access
 from portal.api import throttling
 from portal.oai import verbs
 from tests.ingest.clock import Clock
+from tests.ingest.description.test_cataloging import COMPLETE_METADATA
 from tests.ingest.factories import create_recording
-from tests.ingest.test_cataloging import COMPLETE_METADATA
 from tests.portal.access.sample_archive import MARKERS, REDACTED_WORD, build_archive
 
 pytestmark = pytest.mark.usefixtures("archive")

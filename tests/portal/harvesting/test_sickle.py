@@ -6,11 +6,11 @@ from collections import Counter
 import pytest
 from sickle import Sickle
 
-from ingest.cataloging import apply_metadata, create_recordings
-from ingest.deletion import delete_recordings
-from ingest.metadata import Metadata
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import apply_metadata, create_recordings
+from ingest.description.metadata import Metadata
 from ingest.models import Access
-from ingest.publishing import set_access
 from tests.portal.browser.conftest import portal_url, server  # noqa: F401
 
 pytestmark = pytest.mark.service

@@ -1,8 +1,8 @@
 import pytest
 
 from ingest.discovery import Source
-from ingest.indexing import drain_outbox
 from ingest.pipeline import IngestOptions, ingest_source
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.media import write_transcribed_speech
 
 

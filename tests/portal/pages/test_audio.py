@@ -1,11 +1,11 @@
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 
-from ingest.access_copy import FRAME_DURATION, FRAME_SIZE
-from ingest.audio_stream import build_audio_stream
+from ingest.administration.publishing import set_access
+from ingest.administration.usage import flush_usage
+from ingest.audio.access_copy import FRAME_DURATION, FRAME_SIZE
+from ingest.audio.audio_stream import build_audio_stream
 from ingest.models import Access, PlayStatistic, QueryStatistic
-from ingest.publishing import set_access
-from ingest.usage import flush_usage
 from portal.log_filters import AbortedResponseError
 
 

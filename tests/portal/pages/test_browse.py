@@ -3,10 +3,10 @@ from urllib.robotparser import RobotFileParser
 import pytest
 from lxml import etree
 
-from ingest.cataloging import apply_metadata
-from ingest.indexing import drain_outbox
-from ingest.metadata import Metadata, Person
+from ingest.description.cataloging import apply_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Access
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import follow_link, list_texts, parse_page
 

@@ -4,13 +4,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from ingest.chapters import replace_chapters
-from ingest.indexing import drain_outbox
-from ingest.job_kinds import TRANSCRIBE
-from ingest.jobs import enqueue_job
+from ingest.administration.site_settings import update_site_settings
+from ingest.jobs.job_queue import enqueue_job
+from ingest.jobs.kinds import TRANSCRIBE
 from ingest.models import Chapter, Job, JobStatus, Tier
-from ingest.passages import append_passages
-from ingest.site_settings import update_site_settings
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import append_passages
 from search.errors import BackendError
 from search.results import Hit, MatchType, Result, SearchResponse
 from tests.ingest.factories import build_segment, create_recording
@@ -99,7 +99,7 @@ def test_an_unavailable_index_is_a_503_page_and_recordings_still_open(client, mo
     def raise_error(*arguments):
         raise BackendError("The index is unavailable.", "secret-host:9200")
 
-    monkeypatch.setattr("ingest.searching.run_search", raise_error)
+    monkeypatch.setattr("ingest.retrieval.searching.run_search", raise_error)
     recording = create_recording("roob")
 
     response = client.get("/search/?q=roob")

@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from ingest.indexing import drain_outbox
+from ingest.administration.publishing import set_access, set_download_permission
 from ingest.models import Access
-from ingest.publishing import set_access, set_download_permission
+from ingest.retrieval.indexing import drain_outbox
 from portal.pages.urls import file_urlpatterns, urlpatterns
 
 LISTING_URLS = [

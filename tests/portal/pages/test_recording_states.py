@@ -5,13 +5,13 @@ import json
 import pytest
 
 from asr.transcript import Segment
-from ingest.cataloging import apply_metadata
-from ingest.chapters import replace_chapters
-from ingest.indexing import drain_outbox
-from ingest.metadata import Metadata, Person
+from ingest.description.cataloging import apply_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Access, Chapter, Tier, TranscriptStatus
-from ingest.passages import append_passages
-from ingest.redactions import add_redaction
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.chapters import replace_chapters
+from ingest.transcripts.passages import append_passages
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.factories import build_segment, create_recording
 from tests.portal.pages.links import follow_link, list_texts, parse_page
 from tests.portal.tones import attach_audio

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from ingest.indexing import drain_outbox
+from ingest.retrieval.indexing import drain_outbox
 from portal.rate_limiting import RateLimit
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import follow_link

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.access_copy import FRAME_DURATION, FRAME_SIZE
-from ingest.metadata import Metadata, Person
+from ingest.audio.access_copy import FRAME_DURATION, FRAME_SIZE
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Recording
-from ingest.passages import replace_passages
+from ingest.transcripts.passages import replace_passages
 from portal.pages.citations import Citation, format_apa, format_bibtex, format_ris
 from portal.pages.media_fragments import TimeRange, format_precise_time, parse_time, parse_time_range
 from tests.ingest.factories import build_segment, create_recording

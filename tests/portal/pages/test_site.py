@@ -6,10 +6,10 @@ import pytest
 from django.core.exceptions import ValidationError
 from PIL import Image, PngImagePlugin
 
-from ingest.indexing import drain_outbox
+from ingest.administration.site_settings import load_site_settings, update_site_settings
 from ingest.models import Access
-from ingest.redactions import add_redaction
-from ingest.site_settings import load_site_settings, update_site_settings
+from ingest.retrieval.indexing import drain_outbox
+from ingest.transcripts.redactions import add_redaction
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import list_texts, parse_page
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ingest.models import Suggestion
-from ingest.passages import load_transcript
+from ingest.transcripts.passages import load_transcript
 from portal.rate_limiting import RateLimit
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import follow_link, list_texts, parse_page

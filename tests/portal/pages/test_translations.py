@@ -8,8 +8,8 @@ from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.password_validation import password_validators_help_texts
 from django.utils import translation
 
-from ingest.indexing import drain_outbox
 from ingest.models import User
+from ingest.retrieval.indexing import drain_outbox
 from tests.ingest.factories import create_recording
 from tests.portal.pages.links import follow_link, list_texts, parse_page
 

@@ -3,11 +3,11 @@ import io
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from ingest import usage
-from ingest.cataloging import read_metadata
-from ingest.deletion import delete_recordings
+from ingest.administration import usage
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.publishing import set_access
+from ingest.description.cataloging import read_metadata
 from ingest.models import Access, Collection, Term, TranscriptStatus
-from ingest.publishing import set_access
 from tests.ingest.factories import create_recording
 from tests.portal.staff.forms import submit_form
 

@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from ingest.cataloging import read_metadata
-from ingest.metadata import Person
+from ingest.description.cataloging import read_metadata
+from ingest.description.metadata import Person
 from ingest.models import Access, AuditEntry, Recording
 from tests.ingest.factories import create_recording
 

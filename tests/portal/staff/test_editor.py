@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from ingest.access import VISITOR
-from ingest.indexing import drain_outbox
-from ingest.redactions import add_redaction
-from ingest.searching import search_archive
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import search_archive
+from ingest.transcripts.redactions import add_redaction
 from portal.staff.editor.requests import ClockTimeField, format_precise_time
 from search.request import SearchRequest
 from tests.ingest.decoded import build_decoded_segment, correct_passage, list_passages, list_texts

@@ -5,9 +5,9 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
-from ingest.deletion import delete_recordings
+from ingest.administration.deletion import delete_recordings
+from ingest.administration.publishing import set_access
 from ingest.models import Access, AccessGrant
-from ingest.publishing import set_access
 from portal.access_requests import REQUEST_LIMIT
 from tests.ingest.factories import create_recording
 from tests.portal.staff.forms import submit_form

@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.deletion import delete_recordings
+from ingest.administration.deletion import delete_recordings
 from ingest.models import Job, JobPriority, JobStatus
 from tests.ingest.factories import create_recording
 from tests.portal.staff.forms import submit_form

@@ -6,8 +6,8 @@ import pytest
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from ingest.cataloging import apply_metadata, read_metadata
-from ingest.metadata import Metadata, Person
+from ingest.description.cataloging import apply_metadata, read_metadata
+from ingest.description.metadata import Metadata, Person
 from ingest.models import Access, AuditEntry, Job, Recording, Term, TranscriptStatus
 from tests.ingest.factories import create_recording
 from tests.portal.staff.forms import submit_form
@@ -226,7 +226,7 @@ def test_concurrent_edits_merge_by_field_and_conflict_within_one(client):
 
 
 def test_transcribing_again_queues_a_job_per_recording(client, tiny_model, monkeypatch):
-    monkeypatch.setattr("ingest.recording_updates.TRANSACTION_SIZE", 2)
+    monkeypatch.setattr("ingest.administration.recording_updates.TRANSACTION_SIZE", 2)
     fields = {"transcript_status": TranscriptStatus.MACHINE, "model_name": "tiny"}
     recordings = [attach_audio(create_recording("geel", **fields)) for _ in range(3)]
 

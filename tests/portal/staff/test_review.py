@@ -3,13 +3,13 @@ from django.urls import reverse
 
 from ingest.access import VISITOR
 from ingest.errors import CurationError
-from ingest.indexing import drain_outbox
 from ingest.models import HitJudgment, PlayStatistic, QueryStatistic, SuggestionStatus, VocabularyEntry
-from ingest.passages import load_complete_transcript
-from ingest.redactions import add_redaction
-from ingest.searching import search_archive
-from ingest.suggestions import create_suggestion
-from ingest.vocabulary import list_decoder_phrases
+from ingest.retrieval.indexing import drain_outbox
+from ingest.retrieval.searching import search_archive
+from ingest.review.suggestions import create_suggestion
+from ingest.review.vocabulary import list_decoder_phrases
+from ingest.transcripts.passages import load_complete_transcript
+from ingest.transcripts.redactions import add_redaction
 from search.request import SearchRequest
 from tests.ingest.decoded import build_decoded_segment, correct_passage, list_passages, list_texts
 from tests.ingest.factories import build_segment, create_recording

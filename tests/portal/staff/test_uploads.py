@@ -7,11 +7,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from asr.audio import probe_audio
+from ingest.jobs.worker import Worker
 from ingest.models import Access, Job, JobStatus, Recording, Role, Upload
 from ingest.uploads import receiving
 from ingest.uploads.expiry import expire_uploads
 from ingest.uploads.wav_header import build_wav_header
-from ingest.worker import Worker
 from portal import body_limit
 from tests.ingest.factories import create_recording
 from tests.ingest.media import write_speech, write_transcribed_speech

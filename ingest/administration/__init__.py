@@ -1,0 +1,1 @@
+"""Running the archive: accounts, publication, deletion, settings and statistics."""

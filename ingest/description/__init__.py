@@ -1,0 +1,1 @@
+"""Descriptive metadata: its values, dates, terms and headings."""

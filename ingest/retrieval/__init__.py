@@ -1,0 +1,1 @@
+"""Connects the archive to the search package, and lists recordings for browsing."""

@@ -1,0 +1,1 @@
+"""What librarians review: uncertain segments, suggestions, hits and the vocabulary."""

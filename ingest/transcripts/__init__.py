@@ -1,0 +1,1 @@
+"""Stored transcripts: passages, corrections, chapters and redactions."""
