@@ -16,7 +16,13 @@ ROOT_DIRECTORY = Path(__file__).resolve().parent.parent
 ENVIRONMENT_DIRECTORY = ROOT_DIRECTORY / ".venv"
 PROGRAM_DIRECTORY = ENVIRONMENT_DIRECTORY / ("Scripts" if os.name == "nt" else "bin")
 UV_REQUIREMENT = "uv>=0.14,<0.15"
-TEST_COMMANDS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"])
+TEST_COMMANDS = (
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["pytest", "--numprocesses", "logical", "--maxprocesses", "4"],
+)
 
 
 def run_program(name: str, *arguments: str) -> None:

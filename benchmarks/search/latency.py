@@ -71,7 +71,8 @@ def run_portal() -> Iterator[httpx.Client]:
     """Serve the archive without the worker of `raadi serve`, which has nothing to do here."""
     port = find_free_port()
     program = (
-        "import uvicorn; from portal.asgi import application; from ingest.retrieval.searching import warm_up_search; "
+        "import uvicorn; from portal.asgi import application; "
+        "from ingest.retrieval.searching import warm_up_search; "
         f"warm_up_search(); uvicorn.run(application, port={port}, log_level='warning', lifespan='off')"
     )
     process = subprocess.Popen([sys.executable, "-c", program])

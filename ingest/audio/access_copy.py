@@ -1,7 +1,7 @@
 """Encodes the copy of a master that browsers play.
 
-It is a sequence of constant-bitrate MP3 frames with no header, which ingest.audio.audio_stream adds. Every browser
-plays that and seeks by arithmetic, with no index to download.
+It is a sequence of constant-bitrate MP3 frames with no header, which ingest.audio.audio_stream adds.
+Every browser plays that and seeks by arithmetic, with no index to download.
 """
 
 from collections.abc import Iterable

@@ -7,7 +7,7 @@ from ingest.models.recording import Recording
 
 
 class Chapter(models.Model):
-    """Written and read through ingest.transcripts.chapters, which mirrors it into a passage and applies redactions."""
+    """Use ingest.transcripts.chapters, which mirrors it into a passage and applies redactions."""
 
     recording = models.ForeignKey(Recording, on_delete=models.CASCADE, related_name="chapters")
     start = models.FloatField(_("start"))

@@ -21,7 +21,7 @@ def read_arguments(process):
         return []
 
 
-def test_an_unknown_host_is_told_about_the_public_url_without_a_traceback(client, caplog):
+def test_an_unknown_host_is_told_about_the_public_url_without_a_traceback(archive, client, caplog):
     response = client.get("/", headers={"Host": "other.example"})
 
     assert response.status_code == 400
