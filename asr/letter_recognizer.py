@@ -62,10 +62,10 @@ class LetterRecognizer(Recognizer):
             self._phrases = tuple(phrases)
 
     def plan_tasks(self, windows: Iterable[SpeechWindow]) -> Iterator[Task]:
-        def transcribe(window: SpeechWindow) -> list[Segment]:
+        def transcribe_segments(window: SpeechWindow) -> list[Segment]:
             return [self.transcribe_window(window)]
 
-        return (partial(transcribe, window) for window in windows)
+        return (partial(transcribe_segments, window) for window in windows)
 
     def transcribe_window(self, window: SpeechWindow) -> Segment:
         return self.build_segment(window, self.acoustic_model.score_waveform(window.waveform))

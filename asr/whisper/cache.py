@@ -39,14 +39,14 @@ def install_whisper(snapshot: Snapshot) -> Path:
     """Return the converted model's directory, after downloading and converting it if it is missing."""
     paths = {part.filename: snapshot.get_part_path(part) for part in snapshot.parts}
 
-    def convert(output_directory: Path) -> None:
+    def write_converted_model(output_directory: Path) -> None:
         from asr.whisper.conversion import convert_whisper
 
         convert_whisper(paths, output_directory)
 
     directory = get_converted_directory(snapshot)
     if not directory.exists():
-        install_snapshot(snapshot, directory, convert)
+        install_snapshot(snapshot, directory, write_converted_model)
         for path in paths.values():
             path.unlink(missing_ok=True)
     return directory

@@ -96,7 +96,9 @@ def add_recognition_errors(document: Document, error_rate: float, generator: ran
             if error == "d" and word.label in (Label.INSIDE, Label.INSIDE_EMBEDDED):
                 continue
             words.append(
-                GoldWord((_misspell(text, generator) if error in ("s", "d") else text,), label=word.label)
+                GoldWord(
+                    (_misspell_word(text, generator) if error in ("s", "d") else text,), label=word.label
+                )
             )
             if error == "i":
                 words.append(GoldWord((generator.choice(vocabulary),)))
@@ -104,7 +106,7 @@ def add_recognition_errors(document: Document, error_rate: float, generator: ran
     return turns
 
 
-def _misspell(word: str, generator: random.Random) -> str:
+def _misspell_word(word: str, generator: random.Random) -> str:
     index = generator.randrange(len(word))
     group = next((group for group in _CONFUSABLE_LETTERS if word[index] in group), "ابتلمنهوير")
     return word[:index] + generator.choice(group.replace(word[index], "")) + word[index + 1 :]

@@ -38,7 +38,7 @@ def store_master_files(
     analysis = write_derivatives(path, audio, access_copy_path, peaks_path, on_progress)
     master.duration, master.frame_count = analysis.duration, analysis.frame_count
     master.loudness = analysis.loudness
-    master.findings = [finding.serialize() for finding in analysis.findings]
+    master.findings = [finding.to_dict() for finding in analysis.findings]
     if master.is_referenced:
         storage.check_unchanged(path, path, master.checksum)
     else:

@@ -32,7 +32,7 @@ class Finding:
     def recording_time(self) -> float:
         return self.file_start + self.start
 
-    def serialize(self) -> dict[str, str | float | None]:
+    def to_dict(self) -> dict[str, str | float | None]:
         return {"kind": str(self.kind), "start": self.start, "end": self.end, "value": self.value}
 
     @property

@@ -14,7 +14,7 @@ from ingest.transcripts.revisions import restore_revision
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
 from portal.api.lookup import get_correctable_recording
-from portal.api.pagination import PageParameters, describe_page, paginate
+from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 from portal.staff.editor.segments import CorrectionSerializer
 
 
@@ -93,7 +93,9 @@ class RevisionsView(Endpoint):
     def get(self, request: Request, public_id: str, query: Values) -> Any:
         """List the revisions, newest first."""
         rows = get_correctable_recording(self.user, public_id).revisions.select_related("author")
-        return paginate(request, query, rows, lambda page: RevisionSerializer(page, many=True).data, "-pk")
+        return paginate_queryset(
+            request, query, rows, lambda page: RevisionSerializer(page, many=True).data, "-pk"
+        )
 
 
 class RevisionRestorationView(Endpoint):

@@ -12,7 +12,7 @@ from ingest.models import Collection, Role, TermKind, User
 from ingest.retrieval.browsing import count_collection_recordings, get_visible_headings
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer
-from portal.api.pagination import PageParameters, describe_page, paginate
+from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 from portal.viewers import get_viewer
 
 
@@ -41,7 +41,9 @@ class TermsView(Endpoint):
     def get(self, request: Request, query: Values) -> Any:
         """List the series, people, genres, subjects or places, by name."""
         rows = get_visible_headings(query["kind"], get_viewer(request._request))
-        return paginate(request, query, rows, lambda page: TermSerializer(page, many=True).data, "name")
+        return paginate_queryset(
+            request, query, rows, lambda page: TermSerializer(page, many=True).data, "name"
+        )
 
 
 class CollectionsView(Endpoint):
@@ -49,7 +51,9 @@ class CollectionsView(Endpoint):
     def get(self, request: Request, query: Values) -> Any:
         """List the collections, by name."""
         rows = get_visible_headings(COLLECTION_KIND, get_viewer(request._request))
-        return paginate(request, query, rows, lambda page: _serialize_collections(request, page), "name")
+        return paginate_queryset(
+            request, query, rows, lambda page: _serialize_collections(request, page), "name"
+        )
 
     @declare_operation(
         role=Role.LIBRARIAN, body=CollectionSerializer, response=CollectionSerializer, status=201

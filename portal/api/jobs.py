@@ -11,7 +11,7 @@ from ingest.jobs import control
 from ingest.models import Job, JobPriority, JobStatus, Role
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer
-from portal.api.pagination import PageParameters, describe_page, paginate
+from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 
 ACTIONS = {
     "retry": control.retry_job,
@@ -46,7 +46,9 @@ class JobsView(Endpoint):
         """List the jobs, newest first."""
         lookups = {name: query[name] for name in ("status", "recording__public_id") if query.get(name)}
         # Sorting only ids reads an index, and no row.
-        return paginate(request, query, Job.objects.filter(**lookups).only("pk"), _serialize_jobs, "-pk")
+        return paginate_queryset(
+            request, query, Job.objects.filter(**lookups).only("pk"), _serialize_jobs, "-pk"
+        )
 
 
 class JobView(Endpoint):

@@ -27,7 +27,7 @@ def describe_page(item_serializer: type[serializers.Serializer]) -> type[seriali
     return type(name, (serializers.Serializer,), fields)
 
 
-def paginate(
+def paginate_queryset(
     request: Request,
     query: dict[str, Any],
     rows: QuerySet[Any],

@@ -10,7 +10,7 @@ from ingest.access import OPERATOR, Viewer, get_visible_recordings
 from ingest.models import Modification, Recording
 from ingest.modifications import get_datestamp, get_public_modifications
 from portal.api.endpoint import Values
-from portal.api.pagination import PageParameters, paginate
+from portal.api.pagination import PageParameters, paginate_queryset
 from portal.api.recording_records import RecordingSerializer, serialize_recordings
 from portal.viewers import get_viewer
 
@@ -59,13 +59,17 @@ def list_recordings(request: Request, query: Values) -> Values:
         return paginate_recordings(request, query, recordings)
     # In a mostly private archive, finding a page among the recordings would read nearly all of them.
     rows = get_public_modifications().filter(is_withdrawn=False).only("public_id")
-    return paginate(request, query, rows, lambda page: _load_records(request, page, recordings), "public_id")
+    return paginate_queryset(
+        request, query, rows, lambda page: _load_records(request, page, recordings), "public_id"
+    )
 
 
 def paginate_recordings(request: Request, query: Values, recordings: QuerySet[Recording]) -> Values:
     """The order is that of the random public ids, so a cursor reveals nothing about hidden recordings."""
     rows = recordings.values_list("pk", "public_id", named=True)
-    return paginate(request, query, rows, lambda page: _load_records(request, page, recordings), "public_id")
+    return paginate_queryset(
+        request, query, rows, lambda page: _load_records(request, page, recordings), "public_id"
+    )
 
 
 def _list_changes(request: Request, query: Values, viewer: Viewer) -> Values:
@@ -74,7 +78,7 @@ def _list_changes(request: Request, query: Values, viewer: Viewer) -> Values:
     is_librarian = viewer == OPERATOR
     rows = Modification.objects.all() if is_librarian else get_public_modifications()
     rows = rows.filter(**{f"{column}__gte": query["updated_since"].replace(microsecond=0)})
-    page = paginate(request, query, rows, list, "pk" if is_librarian else "public_id")
+    page = paginate_queryset(request, query, rows, list, "pk" if is_librarian else "public_id")
     modifications = page["results"]
     records = _load_records(request, modifications, get_visible_recordings(viewer))
     # A recording that was never public has no id in its Modification.

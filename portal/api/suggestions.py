@@ -18,7 +18,7 @@ from ingest.review.suggestions import (
 from ingest.transcripts.corrections import MAX_TEXT_LENGTH
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import SecondsField, StrictSerializer
-from portal.api.pagination import PageParameters, describe_page, paginate
+from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 from portal.pages.lookup import get_playable_recording
 
 
@@ -68,7 +68,9 @@ class SuggestionsView(Endpoint):
     def get(self, request: Request, query: Values) -> Any:
         """List the suggestions that have a status."""
         rows = _get_suggestions().filter(status=query["status"])
-        return paginate(request, query, rows, lambda page: SuggestionSerializer(page, many=True).data)
+        return paginate_queryset(
+            request, query, rows, lambda page: SuggestionSerializer(page, many=True).data
+        )
 
 
 class DecisionView(Endpoint):

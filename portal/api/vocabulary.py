@@ -16,7 +16,7 @@ from ingest.review.vocabulary import (
 )
 from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer, TextListField
-from portal.api.pagination import PageParameters, describe_page, paginate
+from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 
 
 class VocabularyParameters(PageParameters):
@@ -37,7 +37,7 @@ class VocabularyView(Endpoint):
     def get(self, request: Request, query: Values) -> Any:
         """List the entries."""
         rows = find_vocabulary_entries(query["q"])
-        return paginate(request, query, rows, lambda page: EntrySerializer(page, many=True).data)
+        return paginate_queryset(request, query, rows, lambda page: EntrySerializer(page, many=True).data)
 
     @declare_operation(role=Role.LIBRARIAN, body=EntrySerializer, response=EntrySerializer, status=201)
     def post(self, request: Request, body: Values) -> Any:

@@ -33,7 +33,7 @@ def serve_document(build_document: Callable[..., Document]) -> View:
     @require_safe
     @vary_on_headers("Accept")
     @wraps(build_document)
-    def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def build_response(request: HttpRequest, **arguments: Any) -> HttpResponse:
         if delay := consume_request_limit(request):
             return _respond_with_error(429, "Too many requests.", delay)
         try:
@@ -52,7 +52,7 @@ def serve_document(build_document: Callable[..., Document]) -> View:
         options = {"ensure_ascii": False, "separators": (",", ":")}
         return JsonResponse(document, content_type=content_type, json_dumps_params=options)
 
-    return respond
+    return build_response
 
 
 @serve_document

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from ingest.models import Collection
 from ingest.retrieval.browsing import CATEGORIES, count_recordings_by, select_recordings
-from portal.pages.pagination import paginate
+from portal.pages.pagination import paginate_items
 from portal.viewers import get_viewer
 
 HEADINGS = {
@@ -54,13 +54,13 @@ def show_category(request: HttpRequest, category: str) -> HttpResponse:
     if name:
         return _show_recordings(request, category, name, context)
     rows = count_recordings_by(category, get_viewer(request), name_part[:255])
-    context |= paginate(rows, NAMES_PER_PAGE, request.GET.get("page")) | {"name_part": name_part}
+    context |= paginate_items(rows, NAMES_PER_PAGE, request.GET.get("page")) | {"name_part": name_part}
     return render(request, "pages/browse_names.html", context)
 
 
 def _show_recordings(request: HttpRequest, category: str, name: str, context: dict[str, Any]) -> HttpResponse:
     recordings = select_recordings(category, name, get_viewer(request)).select_related("collection")
-    context |= paginate(recordings, RECORDINGS_PER_PAGE, request.GET.get("page")) | {"name": name}
+    context |= paginate_items(recordings, RECORDINGS_PER_PAGE, request.GET.get("page")) | {"name": name}
     if not context["page"].paginator.count:
         raise Http404
     if category == "collection":

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 
 
-def paginate(items: Any, page_size: int, number: int | str | None) -> dict[str, Any]:
+def paginate_items(items: Any, page_size: int, number: int | str | None) -> dict[str, Any]:
     """`items` is a sequence or a queryset. An invalid `number` gives the first or the last page."""
     paginator = Paginator(items, page_size)
     page = paginator.get_page(number)

@@ -11,7 +11,7 @@ from ingest.retrieval.searching import search_archive
 from portal.api.parameters import parse_search_request
 from portal.pages import facets
 from portal.pages.histogram import build_histogram
-from portal.pages.pagination import paginate
+from portal.pages.pagination import paginate_items
 from portal.pages.playback import encode_hit_parameters
 from portal.pages.search_errors import handle_search_errors
 from portal.viewers import get_viewer
@@ -39,7 +39,7 @@ def _build_context(parameters: QueryDict, request: SearchRequest, response: Sear
     can_widen = request.query.strip() and request.min_confidence is None and response.min_confidence > 0
     page_number = request.offset // request.limit + 1
     return {
-        **paginate(range(min(response.count, MAX_RESULT_WINDOW)), request.limit, page_number),
+        **paginate_items(range(min(response.count, MAX_RESULT_WINDOW)), request.limit, page_number),
         "query": request.query,
         "response": response,
         "has_hits": any(result.hits for result in response.results),

@@ -20,17 +20,17 @@ class CatalogFormat(NamedTuple):
 
 
 CATALOG_FORMATS = {
-    "csv": CatalogFormat(".csv", "text/csv; charset=utf-8", lambda entries: write_csv(_tabulate(entries))),
+    "csv": CatalogFormat(".csv", "text/csv; charset=utf-8", lambda entries: write_csv(_build_table(entries))),
     "xlsx": CatalogFormat(
         ".xlsx",
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        lambda entries: write_workbook(_tabulate(entries)),
+        lambda entries: write_workbook(_build_table(entries)),
     ),
     "pbcore": CatalogFormat(".xml", "application/xml", write_pbcore),
 }
 
 
-def _tabulate(entries: Sequence[CatalogEntry]) -> Table:
+def _build_table(entries: Sequence[CatalogEntry]) -> Table:
     """The standard columns are always present, so that the export of an empty archive is a template."""
     standard_headers = list(_build_record(CatalogEntry(Metadata())))
     return tabulate_records([_build_record(entry) for entry in entries], standard_headers)
