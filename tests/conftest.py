@@ -22,6 +22,8 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 # A file, unlike the default in-memory database, lets a second thread wait for the write lock.
 django_settings.DATABASES["default"]["TEST"] = {"NAME": SESSION_HOME / "test.sqlite3"}
 django.setup()
+# A parallel worker that inherited it would load the settings before it has a RAADI_HOME of its own.
+del os.environ["DJANGO_SETTINGS_MODULE"]
 
 
 @pytest.fixture

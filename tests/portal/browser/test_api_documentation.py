@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 from tests.ingest.factories import create_recording
 from tests.portal.browser.accessibility import assert_accessible
@@ -8,6 +7,8 @@ pytestmark = pytest.mark.browser
 
 
 def test_a_token_from_the_staff_page_works_in_the_interactive_documentation(open_page, log_in, portal_url):
+    from playwright.sync_api import expect
+
     create_recording(title="Qarsoodi", access="private")
     staff_page, page = open_page(), open_page()
     log_in(staff_page)

@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 from ingest.description.cataloging import create_recordings, read_metadata
 from ingest.description.metadata import Metadata, Person
@@ -19,6 +18,8 @@ K7-0415;Sheeko;;mars 1981;Cumar;conte;public;13
 
 
 def test_a_librarian_corrects_the_mapping_and_imports(page, log_in, tmp_path):
+    from playwright.sync_api import expect
+
     create_recordings([Metadata("K7-0415", "Sheeko")], None)
     (tmp_path / "fonds.csv").write_text(CATALOG, encoding="utf-8")
     log_in(page)
