@@ -25,11 +25,6 @@ def get_public_modifications() -> QuerySet[Modification]:
     return Modification.objects.filter(public_modified_at__isnull=False)
 
 
-def get_withdrawals() -> QuerySet[Modification]:
-    """Return the recordings that visitors no longer see. `public_modified_at` is when that began."""
-    return Modification.objects.filter(is_withdrawn=True)
-
-
 def stamp_recordings(recording_ids: Sequence[int], *, is_content_only: bool = False) -> None:
     """Call it after the change, in its transaction; ingest.models.outbox.record_changes does.
 

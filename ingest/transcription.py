@@ -88,19 +88,6 @@ def change_language(recording: Recording, language: str) -> None:
         queue_transcription(recording)
 
 
-@transaction.atomic
-def mark_transcribed(recording: Recording, status: str) -> None:
-    """Declare that the stored passages cover every master, and stop any decode. `status` is their origin."""
-    is_decoded = status in (TranscriptStatus.MACHINE, TranscriptStatus.NO_SPEECH) or (
-        status == TranscriptStatus.REVIEWED and bool(recording.model_name)
-    )
-    recording.jobs.filter(kind=TRANSCRIBE).delete()
-    origin = TranscriptStatus.MACHINE if is_decoded else TranscriptStatus.IMPORTED
-    recording.masters.update(transcript_status=origin)
-    recording.transcript_status = status
-    recording.save(update_fields=["transcript_status"])
-
-
 def update_transcript_status(recording: Recording) -> None:
     """Derive the status of a recording that nothing is decoding from those of its masters."""
     statuses = set(recording.masters.values_list("transcript_status", flat=True))

@@ -59,6 +59,9 @@ def cancel_job(job: Job, user: User | None) -> None:
     job_queue.change_transcript_status(job, old_statuses, TranscriptStatus.NO_MODEL)
 
 
+STATUS_ACTIONS = {"retry": retry_job, "pause": pause_job, "resume": resume_job, "cancel": cancel_job}
+
+
 @transaction.atomic
 def set_job_priority(job: Job, priority: int, user: User | None) -> None:
     if priority not in JobPriority.values:

@@ -13,13 +13,6 @@ from portal.api.endpoint import Endpoint, Values, declare_operation
 from portal.api.fields import StrictSerializer
 from portal.api.pagination import PageParameters, describe_page, paginate_queryset
 
-ACTIONS = {
-    "retry": control.retry_job,
-    "pause": control.pause_job,
-    "resume": control.resume_job,
-    "cancel": control.cancel_job,
-}
-
 
 class JobParameters(PageParameters):
     status = serializers.ChoiceField(JobStatus.values, required=False)
@@ -68,15 +61,15 @@ class JobView(Endpoint):
 
 
 class JobActionView(Endpoint):
-    path_choices = {"action": tuple(ACTIONS)}
+    path_choices = {"action": tuple(control.STATUS_ACTIONS)}
 
     @declare_operation(role=Role.LIBRARIAN, response=JobSerializer)
     def post(self, request: Request, job_id: int, action: str) -> Any:
         """Retry, pause, resume or cancel a job."""
-        if action not in ACTIONS:
+        if action not in control.STATUS_ACTIONS:
             raise Http404
         job = get_object_or_404(Job, pk=job_id)
-        ACTIONS[action](job, self.user)
+        control.STATUS_ACTIONS[action](job, self.user)
         return JobSerializer(job).data
 
 

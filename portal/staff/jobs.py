@@ -28,10 +28,7 @@ JOB_LISTS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "finished": (_("Finished"), (JobStatus.SUCCEEDED, JobStatus.CANCELED)),
 }
 ACTIONS: dict[str, Callable[[Job, User], None]] = {
-    "retry": control.retry_job,
-    "pause": control.pause_job,
-    "resume": control.resume_job,
-    "cancel": control.cancel_job,
+    **control.STATUS_ACTIONS,
     "raise": lambda job, user: control.set_job_priority(job, min(job.priority + 1, JobPriority.HIGH), user),
     "lower": lambda job, user: control.set_job_priority(job, max(job.priority - 1, JobPriority.LOW), user),
 }

@@ -10,7 +10,7 @@ from ingest.description.cataloging import apply_metadata, create_recordings
 from ingest.description.headings import save_heading
 from ingest.description.metadata import Metadata
 from ingest.models import Access, Chapter, Modification, Term
-from ingest.modifications import get_public_modifications, get_withdrawals
+from ingest.modifications import get_public_modifications
 from ingest.retrieval.indexing import rebuild_index
 from ingest.transcripts.chapters import replace_chapters
 from ingest.transcripts.passages import append_passages
@@ -55,6 +55,10 @@ WITHDRAWALS = {
 
 def create_described_recording(**fields):
     return create_recording("xalay", collection="Wararka", subjects=["Cimilo"], **fields)
+
+
+def get_withdrawals():
+    return Modification.objects.filter(is_withdrawn=True)
 
 
 def read_times(recording):
